@@ -1,0 +1,8 @@
+#include "commands.hpp"
+
+namespace tocsin::cli {
+
+// Not built yet, so not offered.
+std::unique_ptr<Command> make_hierarchy() { return nullptr; }
+
+}  // namespace tocsin::cli

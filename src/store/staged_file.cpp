@@ -1,0 +1,68 @@
+#include "tocsin/store/staged_file.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+
+#include "tocsin/core/error.hpp"
+
+namespace tocsin::store {
+namespace {
+
+namespace fs = std::filesystem;
+
+Error cannot_write(const fs::path& path, int code) {
+    return failure("cannot write {}: {}", path.string(), std::strerror(code));
+}
+
+/// Returns 0 or an errno.
+int sync(const fs::path& path) {
+    const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) return errno;
+    const int code = fsync(descriptor) == 0 ? 0 : errno;
+    close(descriptor);
+    return code;
+}
+
+}  // namespace
+
+StagedFile::StagedFile(fs::path target)
+    : target_(std::move(target)),
+      temporary_(target_.string() + ".partial"),
+      stream_(temporary_, std::ios::binary) {
+    check_stream();
+}
+
+StagedFile::~StagedFile() {
+    std::error_code ignored;
+    fs::remove(temporary_, ignored);
+}
+
+void StagedFile::check_stream() const {
+    if (!stream_) throw cannot_write(target_, errno);
+}
+
+void StagedFile::append(std::string_view text) {
+    stream_ << text;
+    check_stream();
+}
+
+void StagedFile::commit(const fs::path& keep_old_as) {
+    stream_.close();
+    check_stream();
+    if (const int code = sync(temporary_); code != 0) throw cannot_write(target_, code);
+    std::error_code problem;
+    if (!keep_old_as.empty() && fs::exists(target_)) fs::rename(target_, keep_old_as, problem);
+    if (!problem) fs::rename(temporary_, target_, problem);
+    if (problem) throw cannot_write(target_, problem.value());
+}
+
+void sync_folder(const fs::path& folder) {
+    // EINVAL is how a file system says that it does not sync folders.
+    if (const int code = sync(folder); code != 0 && code != EINVAL)
+        throw cannot_write(folder, code);
+}
+
+}  // namespace tocsin::store

@@ -1,0 +1,1 @@
+tocsin_add_test(core SOURCES core_test.cpp)

@@ -1,0 +1,1 @@
+tocsin_add_test(output SOURCES output_test.cpp)

@@ -1,0 +1,87 @@
+#include "support/support.hpp"
+
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <fstream>
+#include <set>
+#include <sstream>
+
+namespace tocsin::test {
+
+ScratchFolder::ScratchFolder() {
+    std::string name = std::filesystem::temp_directory_path() / "tocsin-test-XXXXXX";
+    if (world().is_root() && mkdtemp(name.data()) == nullptr) ADD_FAILURE() << "no scratch folder";
+    world().broadcast(name);
+    path_ = name;
+}
+
+ScratchFolder::~ScratchFolder() {
+    world().together([] {});
+    std::error_code ignored;
+    if (world().is_root()) std::filesystem::remove_all(path_, ignored);
+}
+
+std::filesystem::path ScratchFolder::write(const std::string& name,
+                                           std::string_view content) const {
+    world().together([] {});
+    world().on_root([&] { std::ofstream(path_ / name, std::ios::binary) << content; });
+    return path_ / name;
+}
+
+std::string read_file(const std::filesystem::path& path) {
+    std::ostringstream content;
+    content << std::ifstream(path, std::ios::binary).rdbuf();
+    return content.str();
+}
+
+std::string error_of(const std::function<void()>& action) {
+    try {
+        action();
+    } catch (const std::exception& error) {
+        return error.what();
+    }
+    return "";
+}
+
+void for_seeds(int count, const std::function<void(Random&)>& property) {
+    for (int seed = 1; seed <= count; ++seed) {
+        SCOPED_TRACE("seed " + std::to_string(seed));
+        Random random(seed);
+        property(random);
+        if (world().max(testing::Test::HasFailure() ? 1 : 0) != 0) return;
+    }
+}
+
+std::uint32_t between(Random& random, std::uint32_t least, std::uint32_t most) {
+    return least + static_cast<std::uint32_t>(random() % (most - least + 1));
+}
+
+Ragged<Item> random_sets(Random& random, std::size_t count, Item item_count) {
+    const auto any_item = [&] { return between(random, 0, item_count - 1); };
+    std::vector<Itemset> planted(between(random, 2, 4 + item_count / 4));
+    for (Itemset& pattern : planted) {
+        std::generate_n(std::back_inserter(pattern), between(random, 2, 5), any_item);
+    }
+    Ragged<Item> sets;
+    for (std::size_t i = 0; i < count; ++i) {
+        std::set<Item> items;
+        for (auto k = between(random, 1, 3); k > 0; --k) {
+            const Itemset& pattern = planted[random() % planted.size()];
+            items.insert(pattern.begin() + (random() % 4 == 0 ? 1 : 0), pattern.end());
+        }
+        for (auto k = between(random, 0, 2); k > 0; --k) items.insert(any_item());
+        sets.push_back(Itemset(items.begin(), items.end()));
+    }
+    return sets;
+}
+
+WeightedRows my_share(const WeightedRows& rows) {
+    WeightedRows mine;
+    for (std::size_t row = world().rank(); row < rows.size(); row += world().size()) {
+        mine.push_back(rows.sets[row], rows.weights[row]);
+    }
+    return mine;
+}
+
+}  // namespace tocsin::test
