@@ -46,7 +46,7 @@ struct ParsedInput {
     Names station_names;
     Names object_names;
     AlarmColumns alarms;
-    /// This rank's run of the sets, in file order.
+    /// This rank's run of the sets, in file order. The items of a set are distinct, in no order.
     Ragged<Item> sets;
     Graph graph;
     RowCounts rows;
