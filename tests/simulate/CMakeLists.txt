@@ -1,0 +1,1 @@
+tocsin_add_test(simulate SOURCES simulate_test.cpp)
