@@ -98,7 +98,8 @@ std::unique_ptr<Job> Job::resume(const parallel::Communicator& ranks, const fs::
             throw bad_input("{} holds no checkpoint; start the run again", folder.string());
         }
         job->lock_ = std::make_unique<FolderLock>(folder);
-        job->state_ = job->folder_.read_checkpoint();
+        // The lock's last holder may have finished the run just now.
+        if (!job->folder_.is_finished()) job->state_ = job->folder_.read_checkpoint();
     });
     job->state_.broadcast(ranks);
     if (job->state_.empty()) return nullptr;
