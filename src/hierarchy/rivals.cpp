@@ -1,0 +1,93 @@
+#include "rivals.hpp"
+
+#include <algorithm>
+
+namespace tocsin::hierarchy {
+namespace {
+
+/// A rank's opinion of a pair. The sum over the ranks keeps the two apart.
+constexpr std::int64_t merged_here = 1;
+constexpr std::int64_t beaten_here = std::int64_t{1} << 32;
+
+}  // namespace
+
+std::vector<std::uint32_t> RivalJudge::winners(const parallel::Communicator& ranks,
+                                               const RowStore& rows, std::span<const Pair> pairs,
+                                               const Ragged<RowId>& rows_of) {
+    list_claims(rows, pairs, rows_of);
+    const std::vector<bool> loses = judge(ranks);
+    std::vector<std::uint32_t> chosen;
+    std::size_t rival = 0;
+    for (std::uint32_t i = 0; i < pairs.size(); ++i) {
+        const bool is_rival = rival < rivals_.size() && rivals_[rival] == i;
+        if (!is_rival || !loses[rival++]) chosen.push_back(i);
+    }
+    return chosen;
+}
+
+void RivalJudge::list_claims(const RowStore& rows, std::span<const Pair> pairs,
+                             const Ragged<RowId>& rows_of) {
+    taken_.resize(rows.slot_count());
+    pairs_of_symbol_.allow(rows.symbol_count());
+    for (const Pair pair : pairs) {
+        pairs_of_symbol_.add(pair.older, 1);
+        pairs_of_symbol_.add(pair.newer, 1);
+    }
+    rivals_.clear();
+    claims_.clear();
+    for (std::uint32_t i = 0; i < pairs.size(); ++i) {
+        bool is_rival = false;
+        for (const Symbol symbol : {pairs[i].older, pairs[i].newer}) {
+            if (pairs_of_symbol_[symbol] == 1) continue;
+            is_rival = true;
+            for (const RowId row : rows_of[i]) claims_.values.push_back(rows.slot(row, symbol));
+        }
+        if (!is_rival) continue;
+        rivals_.push_back(i);
+        claims_.close_list();
+    }
+    pairs_of_symbol_.clear();
+}
+
+void RivalJudge::mark(std::size_t rival, bool taken) {
+    for (const std::uint64_t slot : claims_[rival]) taken_[slot] = taken;
+}
+
+// Each rank plays the merges through on its own rows, leaving out those that the others reported
+// beaten in the pass before. As far as all ranks then agree, they have the one-at-a-time result.
+// That part grows with every pass, and is nearly always the whole after a few.
+std::vector<bool> RivalJudge::judge(const parallel::Communicator& ranks) {
+    const std::size_t count = rivals_.size();
+    const auto is_taken = [&](std::uint64_t slot) -> bool { return taken_[slot]; };
+    std::vector<bool> beaten_elsewhere(count);
+    std::vector<std::int64_t> mine(count);
+    std::vector<std::int64_t> all(count);
+    for (std::size_t agreed = 0; agreed < count;) {
+        for (std::size_t i = agreed; i < count; ++i) {
+            if (std::ranges::any_of(claims_[i], is_taken)) {
+                mine[i] = beaten_here;
+            } else {
+                mine[i] = beaten_elsewhere[i] ? 0 : merged_here;
+            }
+            if (mine[i] == merged_here) mark(i, true);
+            all[i] = mine[i];
+        }
+        ranks.sum_each(std::span(all).subspan(agreed));
+        const auto is_agreed = [&](std::int64_t sum) {
+            return sum == ranks.size() * merged_here || (sum > 0 && sum % beaten_here == 0);
+        };
+        while (agreed < count && is_agreed(all[agreed])) ++agreed;
+        for (std::size_t i = agreed; i < count; ++i) {
+            beaten_elsewhere[i] = all[i] - mine[i] >= beaten_here;
+            if (mine[i] == merged_here) mark(i, false);
+        }
+    }
+    std::vector<bool> loses(count);
+    for (std::size_t i = 0; i < count; ++i) {
+        loses[i] = mine[i] != merged_here;
+        if (!loses[i]) mark(i, false);
+    }
+    return loses;
+}
+
+}  // namespace tocsin::hierarchy

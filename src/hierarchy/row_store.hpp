@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "tally.hpp"
+#include "tocsin/hierarchy/search.hpp"
+
+namespace tocsin::hierarchy {
+
+/// One rank's sets as weighted rows of rising symbols, and the means to find the rows of a pair.
+class RowStore {
+public:
+    RowStore(Ragged<Item> sets, Item item_count);
+
+    [[nodiscard]] Symbol symbol_count() const { return static_cast<Symbol>(columns_.size()); }
+    [[nodiscard]] std::uint32_t length(RowId row) const { return rows_[row].length; }
+    [[nodiscard]] Count weight(RowId row) const { return rows_[row].weight; }
+
+    /// A number below `slot_count` for one symbol of one row. It holds until the row changes.
+    [[nodiscard]] std::uint64_t slot(RowId row, Symbol symbol) const;
+    [[nodiscard]] std::uint64_t slot_count() const { return symbols_.size(); }
+
+    /// Appends the rows that hold both symbols.
+    void find(Pair pair, std::vector<RowId>& found);
+
+    /// Replaces the pair by a new token in `rows`, which must be all that hold it.
+    void merge(Pair pair, std::span<const RowId> rows);
+
+    /// Adds, for each older symbol, the number of sets that it shares with this one.
+    void count_partners(Symbol symbol, Tally& tally) const;
+
+    /// For each symbol, the sets in which it has company, and the symbols before it in its rows.
+    struct Census {
+        std::vector<std::int64_t> sets;
+        std::vector<std::int64_t> partners;
+    };
+    [[nodiscard]] Census take_census() const;
+
+    [[nodiscard]] SharedSets release() &&;
+
+private:
+    struct Row {
+        std::uint64_t start;
+        std::uint32_t length;
+        Count weight;
+    };
+
+    /// Where to look for a symbol. Its lists are never updated, so they also name rows that have
+    /// lost it.
+    struct Column {
+        std::vector<RowId> rows;
+        /// The rows again, in buckets by older partner; only for a symbol that is searched often.
+        std::unique_ptr<Ragged<RowId>> by_partner;
+        std::uint64_t searched_in_vain = 0;
+        std::uint64_t next_review = 0;
+    };
+
+    [[nodiscard]] ItemSpan symbols(RowId row) const {
+        return {symbols_.data() + rows_[row].start, rows_[row].length};
+    }
+    /// Empty if the row lacks the symbol.
+    [[nodiscard]] ItemSpan symbols_before(RowId row, Symbol symbol) const;
+    template <typename Visit>
+    void visit_rows(std::span<const RowId> rows, const Visit& visit) const;
+
+    std::span<const RowId> sift_column(Symbol symbol, Symbol partner);
+    std::span<const RowId> sift_bucket(std::span<const RowId> bucket, Pair pair);
+    void review_index(Symbol symbol);
+
+    std::vector<RowId> row_of_set_;
+    std::vector<Symbol> symbols_;
+    std::vector<Row> rows_;
+    /// A Bloom filter of each row's symbols, or 0 once it holds no pair. Searches read these
+    /// rather than the rows.
+    std::vector<std::uint64_t> signatures_;
+    std::vector<Column> columns_;
+    std::vector<RowId> sifted_;
+    /// How many more entries all `by_partner` may have.
+    std::uint64_t index_budget_;
+};
+
+}  // namespace tocsin::hierarchy
