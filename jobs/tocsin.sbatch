@@ -28,9 +28,11 @@ run=$1
 shift
 restarts=${SLURM_RESTART_COUNT:-0}
 
+# Under mpirun, this gives the ranks time for a checkpoint between SIGTERM and SIGKILL.
+export OMPI_MCA_odls_base_sigkill_timeout=${OMPI_MCA_odls_base_sigkill_timeout:-5}
+
 case $launcher in
-    # The ranks get time for a checkpoint between SIGTERM and SIGKILL.
-    mpirun) launch=(mpirun --quiet --mca odls_base_sigkill_timeout 5) ;;
+    mpirun) launch=(mpirun --quiet) ;;
     srun) launch=(srun --mpi=pmix) ;;
     *) fail "TOCSIN_LAUNCHER is '$launcher', and must be mpirun or srun" ;;
 esac

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "file_names.hpp"
 #include "tocsin/parallel/stop_request.hpp"
 #include "tocsin/store/staged_file.hpp"
 
@@ -60,7 +61,7 @@ Job::~Job() {
     if (created_folder_ && lock_ &&
         std::distance(fs::directory_iterator(folder_.path(), ignored), fs::directory_iterator()) ==
             1) {
-        fs::remove(folder_.file(".lock"), ignored);
+        fs::remove(folder_.file(lock_file_name), ignored);
         fs::remove(folder_.path(), ignored);
     }
 }
@@ -94,12 +95,15 @@ std::unique_ptr<Job> Job::resume(const parallel::Communicator& ranks, const fs::
     job->resumed_ = true;
     ranks.on_root([&] {
         if (job->folder_.is_finished()) return;
+        // The lock comes first: a running job may have no checkpoint yet, or be about to finish.
+        if (job->folder_.has_checkpoint() || fs::exists(job->folder_.file(lock_file_name))) {
+            job->lock_ = std::make_unique<FolderLock>(folder);
+        }
+        if (job->folder_.is_finished()) return;
         if (!job->folder_.has_checkpoint()) {
             throw bad_input("{} holds no checkpoint; start the run again", folder.string());
         }
-        job->lock_ = std::make_unique<FolderLock>(folder);
-        // The lock's last holder may have finished the run just now.
-        if (!job->folder_.is_finished()) job->state_ = job->folder_.read_checkpoint();
+        job->state_ = job->folder_.read_checkpoint();
     });
     job->state_.broadcast(ranks);
     if (job->state_.empty()) return nullptr;

@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <cstring>
 
+#include "file_names.hpp"
 #include "tocsin/core/log.hpp"
 #include "tocsin/store/hdf5_file.hpp"
 #include "tocsin/store/staged_file.hpp"
@@ -79,6 +80,8 @@ Arrays RunFolder::read_checkpoint() const {
 void RunFolder::remove_checkpoints() const {
     fs::remove(file(previous_checkpoint));
     fs::remove(file(latest_checkpoint));
+    // What a killed process was writing.
+    for (const std::string_view name : run_files) fs::remove(partial_path(file(name)));
 }
 
 Arrays RunFolder::read_model() const {
@@ -91,7 +94,7 @@ Arrays RunFolder::read_model() const {
 }
 
 FolderLock::FolderLock(const fs::path& folder)
-    : descriptor_(open((folder / ".lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
+    : descriptor_(open((folder / lock_file_name).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
     if (descriptor_ < 0) {
         throw failure("cannot write in {}: {}", folder.string(), std::strerror(errno));
     }

@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <cstring>
 
+#include "file_names.hpp"
 #include "tocsin/core/error.hpp"
 
 namespace tocsin::store {
@@ -30,7 +31,7 @@ int sync(const fs::path& path) {
 
 StagedFile::StagedFile(fs::path target)
     : target_(std::move(target)),
-      temporary_(target_.string() + ".partial"),
+      temporary_(partial_path(target_)),
       stream_(temporary_, std::ios::binary) {
     check_stream();
 }

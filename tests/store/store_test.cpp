@@ -82,6 +82,15 @@ TEST(Job, FallsBackToTheCheckpointBefore) {
     EXPECT_EQ(count_up(*Job::resume(world(), run), {}), 4);
 }
 
+TEST(Job, TidiesUpAfterAKilledWriter) {
+    const test::ScratchFolder scratch;
+    const auto& run = scratch.path();
+    EXPECT_NE(error_of([&] { count_up(*Job::start(world(), run, false, {"count"}), 4); }), "");
+    const auto torn = scratch.write("checkpoint.h5.partial", "torn");
+    EXPECT_EQ(count_up(*Job::resume(world(), run), {}), 4);
+    EXPECT_FALSE(std::filesystem::exists(torn));
+}
+
 TEST(Job, KeepsOthersOutAndSparesForeignFiles) {
     const test::ScratchFolder scratch;
     const auto notes = scratch.write("notes.txt", "mine");
@@ -89,6 +98,7 @@ TEST(Job, KeepsOthersOutAndSparesForeignFiles) {
     const auto job = Job::start(world(), scratch.path(), true, {"count"});
     EXPECT_THAT(error_of([&] { (void)Job::start(world(), scratch.path(), true, {}); }),
                 HasSubstr("in use"));
+    EXPECT_THAT(error_of([&] { (void)Job::resume(world(), scratch.path()); }), HasSubstr("in use"));
     count_up(*job, {});
     EXPECT_EQ(test::read_file(notes), "mine");
     EXPECT_FALSE(std::filesystem::exists(scratch.path() / "summary.json"));
