@@ -54,11 +54,11 @@ fi
 
 # Slurm's own signalling misses the ranks that mpirun starts on this node, so the warning comes to
 # this shell (the B: above), which passes it on. SIGTERM reaches every process anyway.
-warned=false cancelled=false woken=true
+warned=false woken=true
 "${launch[@]}" "$tocsin" "${arguments[@]}" &
 child=$!
 trap 'woken=true warned=true; kill -USR1 "$child" 2>/dev/null || true' USR1
-trap 'woken=true cancelled=true' TERM
+trap 'woken=true' TERM
 
 # A trap ends `wait` early.
 while $woken; do
@@ -67,12 +67,14 @@ while $woken; do
 done
 
 # A warning during start-up ends the launcher with some status other than 75.
-if ! $cancelled && { ((status == 75)) || { $warned && ((status != 0)); }; }; then
-    if ((restarts < most_restarts)); then
+if ((status == 75)) || { $warned && ((status != 0)); }; then
+    if [[ $(squeue --jobs="$SLURM_JOB_ID" --noheader --format=%T) != RUNNING ]]; then
+        echo "tocsin.sbatch: not requeueing a job that Slurm is ending" >&2
+    elif ((restarts >= most_restarts)); then
+        echo "tocsin.sbatch: not requeueing after $restarts restarts" >&2
+    else
         echo "tocsin.sbatch: requeueing job $SLURM_JOB_ID" >&2
         scontrol requeue "$SLURM_JOB_ID"
-    else
-        echo "tocsin.sbatch: not requeueing after $restarts restarts" >&2
     fi
 fi
 exit "$status"
