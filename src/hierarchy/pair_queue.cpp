@@ -3,6 +3,11 @@
 #include <algorithm>
 
 namespace tocsin::hierarchy {
+namespace {
+
+constexpr std::size_t lookups_ahead = 16;
+
+}  // namespace
 
 void PairQueue::list(Symbol symbol, std::span<CountedPair> pairs, std::size_t most) {
     if (const auto old = horizon_of_.extract(symbol)) horizons_.erase(old.mapped());
@@ -12,13 +17,16 @@ void PairQueue::list(Symbol symbol, std::span<CountedPair> pairs, std::size_t mo
         horizon_of_[symbol] = pairs[most];
         pairs = pairs.first(most);
     }
+    for (const auto& [pair, count] : pairs) counts_.prefetch(pair);
     for (const auto& [pair, count] : pairs) {
         if (counts_.try_emplace(pair, count).second) file(pair, count);
     }
 }
 
 void PairQueue::lower(std::span<const CountedPair> losses) {
-    for (const auto& [pair, loss] : losses) {
+    for (std::size_t i = 0; i < losses.size(); ++i) {
+        if (i + lookups_ahead < losses.size()) counts_.prefetch(losses[i + lookups_ahead].pair);
+        const auto [pair, loss] = losses[i];
         const auto entry = counts_.find(pair);
         if (entry != counts_.end() && (entry->second += loss) < min_count_) counts_.erase(entry);
     }
@@ -72,7 +80,12 @@ void PairQueue::make_current(Count count) {
     if (std::exchange(current_count_, count) == count || !waiting_.contains(count)) return;
     std::vector<Pair> pairs = std::move(waiting_.extract(count).mapped());
     waiting_counts_.pop();
-    std::erase_if(pairs, [&](Pair pair) { return !confirm(pair, count); });
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < pairs.size(); ++i) {
+        if (i + lookups_ahead < pairs.size()) counts_.prefetch(pairs[i + lookups_ahead]);
+        if (confirm(pairs[i], count)) pairs[kept++] = pairs[i];
+    }
+    pairs.resize(kept);
     current_ = decltype(current_)({}, std::move(pairs));
 }
 

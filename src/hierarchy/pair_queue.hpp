@@ -31,7 +31,6 @@ public:
     void list(Symbol symbol, std::span<CountedPair> pairs, std::size_t most);
     /// Adds the negative counts of `losses` to those pairs that are listed.
     void lower(std::span<const CountedPair> losses);
-    void forget(Pair pair) { counts_.erase(pair); }
 
     /// 0 if no pair is left.
     [[nodiscard]] Count highest_count();

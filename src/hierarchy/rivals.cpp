@@ -13,8 +13,8 @@ constexpr std::int64_t beaten_here = std::int64_t{1} << 32;
 
 std::vector<std::uint32_t> RivalJudge::winners(const parallel::Communicator& ranks,
                                                const RowStore& rows, std::span<const Pair> pairs,
-                                               const Ragged<RowId>& rows_of) {
-    list_claims(rows, pairs, rows_of);
+                                               const Ragged<Match>& matches) {
+    list_claims(rows, pairs, matches);
     const std::vector<bool> loses = judge(ranks);
     std::vector<std::uint32_t> chosen;
     std::size_t rival = 0;
@@ -26,7 +26,7 @@ std::vector<std::uint32_t> RivalJudge::winners(const parallel::Communicator& ran
 }
 
 void RivalJudge::list_claims(const RowStore& rows, std::span<const Pair> pairs,
-                             const Ragged<RowId>& rows_of) {
+                             const Ragged<Match>& matches) {
     taken_.resize(rows.slot_count());
     pairs_of_symbol_.allow(rows.symbol_count());
     for (const Pair pair : pairs) {
@@ -36,13 +36,13 @@ void RivalJudge::list_claims(const RowStore& rows, std::span<const Pair> pairs,
     rivals_.clear();
     claims_.clear();
     for (std::uint32_t i = 0; i < pairs.size(); ++i) {
-        bool is_rival = false;
-        for (const Symbol symbol : {pairs[i].older, pairs[i].newer}) {
-            if (pairs_of_symbol_[symbol] == 1) continue;
-            is_rival = true;
-            for (const RowId row : rows_of[i]) claims_.values.push_back(rows.slot(row, symbol));
+        const bool shares_older = pairs_of_symbol_[pairs[i].older] > 1;
+        const bool shares_newer = pairs_of_symbol_[pairs[i].newer] > 1;
+        if (!shares_older && !shares_newer) continue;
+        for (const Match& match : matches[i]) {
+            if (shares_older) claims_.values.push_back(match.older_slot);
+            if (shares_newer) claims_.values.push_back(match.newer_slot);
         }
-        if (!is_rival) continue;
         rivals_.push_back(i);
         claims_.close_list();
     }

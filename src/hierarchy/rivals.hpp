@@ -15,16 +15,16 @@ namespace tocsin::hierarchy {
 class RivalJudge {
 public:
     /// Collective. The indices of the pairs that keep their count until their turn. List i of
-    /// `rows_of` has this rank's rows of pair i.
+    /// `matches` has this rank's rows of pair i.
     [[nodiscard]] std::vector<std::uint32_t> winners(const parallel::Communicator& ranks,
                                                      const RowStore& rows,
                                                      std::span<const Pair> pairs,
-                                                     const Ragged<RowId>& rows_of);
+                                                     const Ragged<Match>& matches);
 
 private:
     /// Fills `rivals_` and `claims_`.
     void list_claims(const RowStore& rows, std::span<const Pair> pairs,
-                     const Ragged<RowId>& rows_of);
+                     const Ragged<Match>& matches);
     /// Collective. For each rival, whether it loses.
     [[nodiscard]] std::vector<bool> judge(const parallel::Communicator& ranks);
     void mark(std::size_t rival, bool taken);

@@ -1,13 +1,18 @@
 #include "row_store.hpp"
 
+#include <absl/container/flat_hash_map.h>
+
 #include <algorithm>
+#include <array>
 #include <bit>
 
-#include "tocsin/core/itemset_table.hpp"
+#include "tocsin/core/hash.hpp"
 
 namespace tocsin::hierarchy {
 namespace {
 
+/// How many rows ahead of their turn are fetched.
+constexpr std::size_t lead = 12;
 constexpr std::uint64_t index_entries_per_symbol = 4;
 
 constexpr std::uint64_t signature_bit(Symbol symbol) { return std::uint64_t{1} << (symbol % 64); }
@@ -28,47 +33,57 @@ std::size_t place_of(ItemSpan symbols, Symbol symbol) {
     return place;
 }
 
-bool holds(ItemSpan symbols, Symbol symbol) { return symbols[place_of(symbols, symbol)] == symbol; }
-
 }  // namespace
 
 RowStore::RowStore(Ragged<Item> sets, Item item_count) : columns_(item_count) {
-    ItemsetTable table;
-    row_of_set_.reserve(sets.size());
-    for (std::size_t set = 0; set < sets.size(); ++set) {
-        row_of_set_.push_back(table.intern(sets[set]));
-    }
-    sets = std::move(table).release();
-
+    merge_equal_rows(sets);
     std::vector<std::uint32_t> occurrences(item_count);
-    for (const Item item : sets.values) ++occurrences[item];
+    for (const Item item : symbols_) ++occurrences[item];
     for (Item item = 0; item < item_count; ++item) columns_[item].rows.reserve(occurrences[item]);
-    rows_.reserve(sets.size());
-    signatures_.reserve(sets.size());
-    for (RowId row = 0; row < sets.size(); ++row) {
-        const ItemSpan items = sets[row];
-        rows_.push_back({sets.offsets[row], static_cast<std::uint32_t>(items.size()), 0});
-        signatures_.push_back(signature_of(items));
-        for (const Item item : items) columns_[item].rows.push_back(row);
+    signatures_.reserve(rows_.size());
+    for (RowId row = 0; row < rows_.size(); ++row) {
+        signatures_.push_back(signature_of(symbols(row)));
+        for (const Item item : symbols(row)) columns_[item].rows.push_back(row);
     }
-    for (const RowId row : row_of_set_) ++rows_[row].weight;
-    symbols_ = std::move(sets.values);
     index_budget_ = index_entries_per_symbol * symbols_.size();
+}
+
+/// In place. Equal sets stay apart if another has their hash, which costs time and nothing else.
+void RowStore::merge_equal_rows(Ragged<Item>& sets) {
+    std::vector<RowId>& hashes = row_of_set_;
+    hashes.reserve(sets.size());
+    for (std::size_t set = 0; set < sets.size(); ++set) {
+        hashes.push_back(static_cast<RowId>(stable_hash(sets[set])));
+    }
+    symbols_ = std::move(sets.values);
+    rows_.reserve(sets.size());
+    absl::flat_hash_map<std::uint32_t, RowId> row_of_hash;
+    std::uint64_t end = 0;
+    for (std::size_t set = 0; set < sets.size(); ++set) {
+        if (set + lead < sets.size()) row_of_hash.prefetch(hashes[set + lead]);
+        const ItemSpan items(symbols_.data() + sets.offsets[set],
+                             symbols_.data() + sets.offsets[set + 1]);
+        const auto fresh = static_cast<RowId>(rows_.size());
+        RowId row = row_of_hash.try_emplace(hashes[set], fresh).first->second;
+        if (row == fresh || !std::ranges::equal(symbols(row), items)) {
+            row = fresh;
+            rows_.push_back({end, static_cast<std::uint32_t>(items.size()), 0});
+            for (const Item item : items) symbols_[end++] = item;
+        }
+        ++rows_[row].weight;
+        row_of_set_[set] = row;
+    }
+    symbols_.resize(end);
 }
 
 /// Fetches each row's header, and then its symbols, well before their turn.
 template <typename Visit>
 void RowStore::visit_rows(std::span<const RowId> rows, const Visit& visit) const {
-    constexpr std::size_t lead = 8;
     for (std::size_t i = 0; i < rows.size(); ++i) {
         if (i + 2 * lead < rows.size()) __builtin_prefetch(&rows_[rows[i + 2 * lead]]);
         if (i + lead < rows.size()) __builtin_prefetch(symbols(rows[i + lead]).data());
         visit(rows[i]);
     }
-}
-
-std::uint64_t RowStore::slot(RowId row, Symbol symbol) const {
-    return rows_[row].start + place_of(symbols(row), symbol);
 }
 
 ItemSpan RowStore::symbols_before(RowId row, Symbol symbol) const {
@@ -77,55 +92,80 @@ ItemSpan RowStore::symbols_before(RowId row, Symbol symbol) const {
     return all.first(all[place] == symbol ? place : 0);
 }
 
-void RowStore::find(Pair pair, std::vector<RowId>& found) {
+// The rows of all pairs are checked in one go, so that even a rare pair's are fetched in time.
+void RowStore::find(std::span<const Pair> pairs, Ragged<Match>& matches) {
+    likely_.clear();
+    for (const Pair pair : pairs) {
+        __builtin_prefetch(&columns_[pair.older]);
+        __builtin_prefetch(&columns_[pair.newer]);
+    }
+    for (const Pair pair : pairs) sift(pair);
+    matches.clear();
+    std::uint64_t checked = 0;
+    visit_rows(likely_.values, [&](RowId row) {
+        while (checked == likely_.offsets[matches.size() + 1]) matches.close_list();
+        ++checked;
+        const Pair pair = pairs[matches.size()];
+        const ItemSpan all = symbols(row);
+        const std::size_t older = place_of(all, pair.older);
+        const std::size_t newer = place_of(all, pair.newer);
+        if (Pair{all[older], all[newer]} != pair) return;
+        const Row& found = rows_[row];
+        matches.values.push_back({row, found.length, found.start + older, found.start + newer});
+    });
+    while (matches.size() < pairs.size()) matches.close_list();
+}
+
+void RowStore::sift(Pair pair) {
     Column& newer = columns_[pair.newer];
-    std::size_t searched = 0;
-    std::span<const RowId> likely;
     if (newer.by_partner) {
         const Ragged<RowId>& buckets = *newer.by_partner;
-        likely = sift_bucket(buckets[pair.older & (buckets.size() - 1)], pair);
+        sift_bucket(buckets[pair.older & (buckets.size() - 1)], pair);
     } else {
-        searched = std::min(newer.rows.size(), columns_[pair.older].rows.size());
-        likely = searched == newer.rows.size() ? sift_column(pair.newer, pair.older)
-                                               : sift_column(pair.older, pair.newer);
+        const std::size_t searched = std::min(newer.rows.size(), columns_[pair.older].rows.size());
+        if (searched == newer.rows.size()) {
+            sift_column(pair.newer, pair.older);
+        } else {
+            sift_column(pair.older, pair.newer);
+        }
+        newer.searched_in_vain += searched - (likely_.values.size() - likely_.offsets.back());
+        review_index(pair.newer);
     }
-    const std::size_t found_before = found.size();
-    visit_rows(likely, [&](RowId row) {
-        const ItemSpan all = symbols(row);
-        if (holds(all, pair.older) && holds(all, pair.newer)) found.push_back(row);
-    });
-    if (newer.by_partner) return;
-    newer.searched_in_vain += searched - (found.size() - found_before);
-    review_index(pair.newer);
+    likely_.close_list();
 }
 
-/// The symbol's rows that may hold the pair. Those that have surely lost the symbol are dropped.
-std::span<const RowId> RowStore::sift_column(Symbol symbol, Symbol partner) {
+/// Also drops the rows that have surely lost the symbol.
+void RowStore::sift_column(Symbol symbol, Symbol partner) {
+    constexpr std::size_t block_size = 256;
     std::vector<RowId>& rows = columns_[symbol].rows;
-    if (sifted_.size() < rows.size()) sifted_.resize(rows.size());
     const std::uint64_t own = signature_bit(symbol);
     const std::uint64_t both = own | signature_bit(partner);
+    std::array<std::uint64_t, block_size> signatures;
+    std::array<RowId, block_size> likely;
     std::size_t kept = 0;
-    std::size_t likely = 0;
-    for (const RowId row : rows) {
-        const std::uint64_t signature = signatures_[row];
-        rows[kept] = row;
-        kept += (signature & own) != 0 ? 1 : 0;
-        sifted_[likely] = row;
-        likely += (signature & both) == both ? 1 : 0;
+    for (std::size_t first = 0; first < rows.size(); first += block_size) {
+        // In a loop of their own, many of these loads are under way at once.
+        const std::size_t count = std::min(block_size, rows.size() - first);
+        for (std::size_t i = 0; i < count; ++i) signatures[i] = signatures_[rows[first + i]];
+        std::size_t likely_count = 0;
+        for (std::size_t i = 0; i < count; ++i) {
+            rows[kept] = likely[likely_count] = rows[first + i];
+            kept += (signatures[i] & own) != 0 ? 1 : 0;
+            likely_count += (signatures[i] & both) == both ? 1 : 0;
+        }
+        likely_.values.insert(likely_.values.end(), likely.data(), likely.data() + likely_count);
     }
     rows.resize(kept);
-    return std::span(sifted_).first(likely);
 }
 
-std::span<const RowId> RowStore::sift_bucket(std::span<const RowId> bucket, Pair pair) {
-    if (sifted_.size() < bucket.size()) sifted_.resize(bucket.size());
+void RowStore::sift_bucket(std::span<const RowId> bucket, Pair pair) {
     const std::uint64_t both = signature_bit(pair.older) | signature_bit(pair.newer);
-    const auto may_hold = [&](RowId row) { return (signatures_[row] & both) == both; };
-    // A row stands twice in a bucket that two of its symbols fall into.
-    return {
-        sifted_.begin(),
-        std::unique(sifted_.begin(), std::ranges::copy_if(bucket, sifted_.begin(), may_hold).out)};
+    for (const RowId row : bucket) __builtin_prefetch(&signatures_[row]);
+    for (std::size_t i = 0; i < bucket.size(); ++i) {
+        // A row stands twice in a bucket that two of its symbols fall into.
+        const bool repeats = i > 0 && bucket[i] == bucket[i - 1];
+        if (!repeats && (signatures_[bucket[i]] & both) == both) likely_.values.push_back(bucket[i]);
+    }
 }
 
 /// A common symbol has many rare pairs, and a search of its column for each would take quadratic
@@ -156,26 +196,56 @@ void RowStore::review_index(Symbol symbol) {
     index_budget_ -= column.by_partner->values.size();
 }
 
-void RowStore::merge(Pair pair, std::span<const RowId> rows) {
+void RowStore::prefetch(std::span<const Match> matches) const {
+    for (const Match& match : matches.first(std::min(matches.size(), lead))) {
+        __builtin_prefetch(&rows_[match.row]);
+        __builtin_prefetch(&signatures_[match.row]);
+        __builtin_prefetch(&symbols_[match.older_slot]);
+        __builtin_prefetch(&symbols_[match.newer_slot]);
+    }
+}
+
+Count RowStore::merge(Pair pair, std::span<const Match> matches, Tally& partners) {
     const Symbol token = symbol_count();
     std::vector<RowId>& column = columns_.emplace_back().rows;
-    visit_rows(rows, [&](RowId row) {
-        Symbol* const first = symbols_.data() + rows_[row].start;
-        std::uint32_t kept = 0;
+    Count sets = 0;
+    for (std::size_t i = 0; i < matches.size(); ++i) {
+        if (i + lead < matches.size()) prefetch(matches.subspan(i + lead, 1));
+        const RowId id = matches[i].row;
+        Row& row = rows_[id];
+        Symbol* const first = &symbols_[row.start];
+        const std::uint32_t kept = --row.length - 1;
         std::uint64_t signature = signature_bit(token);
-        for (const Symbol symbol : symbols(row)) {
-            const std::uint32_t stays = std::min(symbol ^ pair.older, symbol ^ pair.newer) != 0;
-            first[kept] = symbol;
-            kept += stays;
-            signature |= std::uint64_t{stays} << (symbol % 64);
+        for (std::uint32_t place = 0; place < kept; ++place) {
+            // Each symbol moves down by as many of the pair as stood before it.
+            const std::uint32_t shift = (first[place] >= pair.older ? 1 : 0) +
+                                        (first[place + 1] >= pair.newer ? 1 : 0);
+            first[place] = first[place + shift];
+            signature |= signature_bit(first[place]);
         }
         first[kept] = token;
-        rows_[row].length = kept + 1;
-        signatures_[row] = kept > 0 ? signature : 0;
-        if (kept == 0) return;
-        if (column.empty()) column.reserve(rows.size());
-        column.push_back(row);
-    });
+        signatures_[id] = kept > 0 ? signature : 0;
+        sets += row.weight;
+        if (kept == 0) continue;
+        partners.add({first, kept}, row.weight);
+        if (column.empty()) column.reserve(matches.size() - i);
+        column.push_back(id);
+    }
+    return sets;
+}
+
+std::vector<Count> RowStore::count_pairs_below(Item end) const {
+    const auto pairs_below = [](std::size_t item) { return item * (item - 1) / 2; };
+    std::vector<Count> counts(pairs_below(end));
+    for (RowId row = 0; row < rows_.size(); ++row) {
+        const ItemSpan items = symbols(row);
+        const Count weight = rows_[row].weight;
+        for (std::size_t newer = 1; newer < items.size() && items[newer] < end; ++newer) {
+            Count* const by_older = &counts[pairs_below(items[newer])];
+            for (const Item older : items.first(newer)) by_older[older] += weight;
+        }
+    }
+    return counts;
 }
 
 void RowStore::count_partners(Symbol symbol, Tally& tally) const {

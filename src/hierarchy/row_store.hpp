@@ -10,24 +10,36 @@
 
 namespace tocsin::hierarchy {
 
+/// A row that holds a pair. A slot is a number for one symbol of one row. Only `row` stays true
+/// when the row changes.
+struct Match {
+    RowId row;
+    std::uint32_t length;
+    std::uint64_t older_slot;
+    std::uint64_t newer_slot;
+};
+
 /// One rank's sets as weighted rows of rising symbols, and the means to find the rows of a pair.
 class RowStore {
 public:
     RowStore(Ragged<Item> sets, Item item_count);
 
     [[nodiscard]] Symbol symbol_count() const { return static_cast<Symbol>(columns_.size()); }
-    [[nodiscard]] std::uint32_t length(RowId row) const { return rows_[row].length; }
-    [[nodiscard]] Count weight(RowId row) const { return rows_[row].weight; }
-
-    /// A number below `slot_count` for one symbol of one row. It holds until the row changes.
-    [[nodiscard]] std::uint64_t slot(RowId row, Symbol symbol) const;
     [[nodiscard]] std::uint64_t slot_count() const { return symbols_.size(); }
 
-    /// Appends the rows that hold both symbols.
-    void find(Pair pair, std::vector<RowId>& found);
+    /// Makes list i of `matches` the rows that hold pair i.
+    void find(std::span<const Pair> pairs, Ragged<Match>& matches);
 
-    /// Replaces the pair by a new token in `rows`, which must be all that hold it.
-    void merge(Pair pair, std::span<const RowId> rows);
+    /// Starts to fetch the rows of a later `merge`.
+    void prefetch(std::span<const Match> matches) const;
+
+    /// Replaces the pair by a new token in all rows that hold it, and counts the token's partners.
+    /// Returns the number of those sets.
+    Count merge(Pair pair, std::span<const Match> matches, Tally& partners);
+
+    /// The counts of all pairs of the first items, ordered as pairs are. One pass over the rows
+    /// gives them much sooner than `count_partners` would.
+    [[nodiscard]] std::vector<Count> count_pairs_below(Item end) const;
 
     /// Adds, for each older symbol, the number of sets that it shares with this one.
     void count_partners(Symbol symbol, Tally& tally) const;
@@ -66,8 +78,11 @@ private:
     template <typename Visit>
     void visit_rows(std::span<const RowId> rows, const Visit& visit) const;
 
-    std::span<const RowId> sift_column(Symbol symbol, Symbol partner);
-    std::span<const RowId> sift_bucket(std::span<const RowId> bucket, Pair pair);
+    void merge_equal_rows(Ragged<Item>& sets);
+    /// Each adds to `likely_` the rows that may hold the pair.
+    void sift(Pair pair);
+    void sift_column(Symbol symbol, Symbol partner);
+    void sift_bucket(std::span<const RowId> bucket, Pair pair);
     void review_index(Symbol symbol);
 
     std::vector<RowId> row_of_set_;
@@ -77,7 +92,7 @@ private:
     /// rather than the rows.
     std::vector<std::uint64_t> signatures_;
     std::vector<Column> columns_;
-    std::vector<RowId> sifted_;
+    Ragged<RowId> likely_;
     /// How many more entries all `by_partner` may have.
     std::uint64_t index_budget_;
 };

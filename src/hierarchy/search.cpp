@@ -13,11 +13,13 @@ namespace tocsin::hierarchy {
 namespace {
 
 void replay(RowStore& rows, std::span<const CountedPair> merges) {
-    std::vector<RowId> found;
+    Ragged<Match> matches;
+    Tally partners;
+    partners.allow(rows.symbol_count() + merges.size());
     for (const CountedPair& merge : merges) {
-        found.clear();
-        rows.find(merge.pair, found);
-        rows.merge(merge.pair, found);
+        rows.find({&merge.pair, 1}, matches);
+        rows.merge(merge.pair, matches[0], partners);
+        partners.clear();
     }
 }
 
@@ -94,7 +96,10 @@ private:
         ranks_.sum_each(census.sets);
         ranks_.max_each(census.partners);
         supports_.assign(census.sets.begin(), census.sets.end());
-        for (Symbol next = 0; next < rows_.symbol_count();) {
+        tally_.allow(rows_.symbol_count());
+        Symbol next = std::min(rows_.symbol_count(), limits_.matrix_items);
+        count_pairs_below(next);
+        while (next < rows_.symbol_count()) {
             std::vector<Symbol> symbols;
             for (std::int64_t read = 0; next < rows_.symbol_count() && read < limits_.round_symbols;
                  ++next) {
@@ -116,13 +121,25 @@ private:
         count_pairs_of(symbols);
     }
 
+    /// A rank alone knows that a count is whole.
+    [[nodiscard]] Count least_to_send() const { return ranks_.is_alone() ? settings_.min_count : 1; }
+
+    void count_pairs_below(Item end) {
+        const std::vector<Count> counts = rows_.count_pairs_below(end);
+        auto count = counts.begin();
+        for (Item newer = 0; newer < end; ++newer) {
+            for (Item older = 0; older < newer; ++older, ++count) {
+                if (*count >= least_to_send()) exchange_.gain({older, newer}, *count);
+            }
+        }
+        update_queue(indices(end));
+    }
+
     void count_pairs_of(std::span<const Symbol> symbols) {
-        const Count least = ranks_.is_alone() ? settings_.min_count : 1;
-        tally_.allow(rows_.symbol_count());
         for (const Symbol symbol : symbols) {
             rows_.count_partners(symbol, tally_);
             tally_.drain([&](Symbol partner, Count count) {
-                if (count >= least) exchange_.gain({partner, symbol}, count);
+                if (count >= least_to_send()) exchange_.gain({partner, symbol}, count);
             });
         }
         update_queue(symbols);
@@ -169,21 +186,17 @@ private:
     }
 
     void merge_round(std::span<const Pair> pairs, Count count) {
-        rows_of_.clear();
-        for (const Pair pair : pairs) {
-            rows_.find(pair, rows_of_.values);
-            rows_of_.close_list();
-        }
-        std::vector<std::uint32_t> winners = judge_.winners(ranks_, rows_, pairs, rows_of_);
+        rows_.find(pairs, matches_);
+        std::vector<std::uint32_t> winners = judge_.winners(ranks_, rows_, pairs, matches_);
         winners.resize(affordable(winners));
         tally_.allow(rows_.symbol_count() + winners.size());
         std::vector<Symbol> tokens;
-        for (const std::uint32_t winner : winners) {
+        for (std::size_t i = 0; i < winners.size(); ++i) {
+            if (i + 2 < winners.size()) rows_.prefetch(matches_[winners[i + 2]]);
             tokens.push_back(rows_.symbol_count());
-            merge({pairs[winner], count}, rows_of_[winner]);
+            merge({pairs[winners[i]], count}, matches_[winners[i]]);
         }
         update_queue(tokens);
-        for (const std::uint32_t winner : winners) queue_.forget(pairs[winner]);
     }
 
     /// Collective. How many of the winners to merge in this round; at least one.
@@ -193,21 +206,19 @@ private:
         if (most == 1) return 1;
         std::int64_t taken = 0;
         for (std::int64_t read = 0; taken < most && read < limits_.round_symbols; ++taken) {
-            for (const RowId row : rows_of_[winners[taken]]) read += rows_.length(row);
+            for (const Match& match : matches_[winners[taken]]) read += match.length;
         }
         return ranks_.min(taken);
     }
 
-    void merge(const CountedPair& merged, std::span<const RowId> rows) {
+    void merge(const CountedPair& merged, std::span<const Match> matches) {
         const Symbol token = rows_.symbol_count();
         merges_.push_back(merged);
         supports_.push_back(merged.count);
         ++unreported_merges_;
-        rows_.merge(merged.pair, rows);
-
-        Count elsewhere = merged.count;
-        for (const RowId row : rows) elsewhere -= rows_.weight(row);
-        rows_.count_partners(token, tally_);
+        const Count here = rows_.merge(merged.pair, matches, tally_);
+        const Count elsewhere = merged.count - here;
+        if (here > 0) exchange_.lose(merged.pair, here);
         tally_.drain([&](Symbol partner, Count count) {
             if (count + elsewhere >= settings_.min_count) exchange_.gain({partner, token}, count);
             exchange_.lose(Pair::of(partner, merged.pair.older), count);
@@ -231,7 +242,7 @@ private:
     CountExchange exchange_;
     RivalJudge judge_;
     Tally tally_;
-    Ragged<RowId> rows_of_;
+    Ragged<Match> matches_;
 };
 
 }  // namespace

@@ -22,6 +22,8 @@ struct Limits {
     std::size_t round_pairs = 2048;
     /// Symbols of sets that a rank reads between two exchanges of counts.
     std::int64_t round_symbols = 1 << 17;
+    /// The pairs of this many of the first items are first counted in a matrix.
+    Item matrix_items = 1024;
     /// A symbol in n sets keeps counts for its best `partners + partners_per_set` · n partners.
     std::size_t partners = 64;
     std::size_t partners_per_set = 4;
