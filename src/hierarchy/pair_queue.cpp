@@ -1,11 +1,20 @@
 #include "pair_queue.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace tocsin::hierarchy {
 namespace {
 
-constexpr std::size_t lookups_ahead = 16;
+/// As many lookups as are fetched together.
+constexpr std::size_t block_size = 64;
+
+template <typename T, typename Visit>
+void for_blocks(std::span<const T> all, const Visit& visit) {
+    for (std::size_t first = 0; first < all.size(); first += block_size) {
+        visit(all.subspan(first, std::min(block_size, all.size() - first)));
+    }
+}
 
 }  // namespace
 
@@ -24,12 +33,19 @@ void PairQueue::list(Symbol symbol, std::span<CountedPair> pairs, std::size_t mo
 }
 
 void PairQueue::lower(std::span<const CountedPair> losses) {
-    for (std::size_t i = 0; i < losses.size(); ++i) {
-        if (i + lookups_ahead < losses.size()) counts_.prefetch(losses[i + lookups_ahead].pair);
-        const auto [pair, loss] = losses[i];
-        const auto entry = counts_.find(pair);
-        if (entry != counts_.end() && (entry->second += loss) < min_count_) counts_.erase(entry);
-    }
+    // Erasing waits, since a branch on each count would keep the lookups from overlapping.
+    std::array<Pair, block_size> fallen;
+    for_blocks(losses, [&](std::span<const CountedPair> block) {
+        for (const auto& [pair, loss] : block) counts_.prefetch(pair);
+        std::size_t fallen_count = 0;
+        for (const auto& [pair, loss] : block) {
+            const auto entry = counts_.find(pair);
+            if (entry == counts_.end()) continue;
+            fallen[fallen_count] = pair;
+            fallen_count += (entry->second += loss) < min_count_ ? 1 : 0;
+        }
+        for (const Pair pair : std::span(fallen).first(fallen_count)) counts_.erase(pair);
+    });
 }
 
 Count PairQueue::count_of(Pair pair) const {
@@ -45,6 +61,15 @@ void PairQueue::file(Pair pair, Count count) {
     bucket->second.push_back(pair);
 }
 
+void PairQueue::refile(std::span<const Pair> pairs) {
+    std::array<Count, block_size> counts{};
+    for_blocks(pairs, [&](std::span<const Pair> block) {
+        for (const Pair pair : block) counts_.prefetch(pair);
+        std::ranges::transform(block, counts.begin(), [&](Pair pair) { return count_of(pair); });
+        for (std::size_t i = 0; i < block.size(); ++i) file(block[i], counts[i]);
+    });
+}
+
 bool PairQueue::confirm(Pair pair, Count count) {
     const Count actual = count_of(pair);
     if (actual != count) file(pair, actual);
@@ -57,7 +82,7 @@ bool PairQueue::settle_current() {
 }
 
 Count PairQueue::highest_listed() {
-    for (const Pair pair : proposed_) file(pair, count_of(pair));
+    refile(proposed_);
     proposed_.clear();
     if (settle_current()) return current_count_;
     for (; !waiting_counts_.empty(); waiting_counts_.pop()) {
@@ -78,15 +103,8 @@ Count PairQueue::highest_count() {
 
 void PairQueue::make_current(Count count) {
     if (std::exchange(current_count_, count) == count || !waiting_.contains(count)) return;
-    std::vector<Pair> pairs = std::move(waiting_.extract(count).mapped());
     waiting_counts_.pop();
-    std::size_t kept = 0;
-    for (std::size_t i = 0; i < pairs.size(); ++i) {
-        if (i + lookups_ahead < pairs.size()) counts_.prefetch(pairs[i + lookups_ahead]);
-        if (confirm(pairs[i], count)) pairs[kept++] = pairs[i];
-    }
-    pairs.resize(kept);
-    current_ = decltype(current_)({}, std::move(pairs));
+    refile(waiting_.extract(count).mapped());
 }
 
 std::vector<Pair> PairQueue::propose(Count count, std::size_t most) {

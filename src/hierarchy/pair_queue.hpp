@@ -54,6 +54,7 @@ private:
 
     [[nodiscard]] Count count_of(Pair pair) const;
     void file(Pair pair, Count count);
+    void refile(std::span<const Pair> pairs);
     /// Whether the pair has this count. If not, files it under the one that it has.
     bool confirm(Pair pair, Count count);
     /// Whether any pair has the current count. If so, the top of `current_` does.
