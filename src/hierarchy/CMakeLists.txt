@@ -2,4 +2,4 @@ tocsin_add_part(hierarchy
   SOURCES count_exchange.cpp drawing.cpp merges.cpp pair_queue.cpp results.cpp rivals.cpp
           row_store.cpp search.cpp tokens.cpp
   PUBLIC tocsin::store tocsin::output
-  PRIVATE absl::btree absl::flat_hash_map absl::strings)
+  PRIVATE absl::flat_hash_map absl::strings)

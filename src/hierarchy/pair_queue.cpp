@@ -9,16 +9,17 @@ namespace {
 /// As many lookups as are fetched together.
 constexpr std::size_t block_size = 64;
 
-template <typename T, typename Visit>
-void for_blocks(std::span<const T> all, const Visit& visit) {
-    for (std::size_t first = 0; first < all.size(); first += block_size) {
-        visit(all.subspan(first, std::min(block_size, all.size() - first)));
-    }
+template <typename T>
+std::span<T> take_block(std::span<T>& rest) {
+    const std::span<T> block = rest.first(std::min(block_size, rest.size()));
+    rest = rest.subspan(block.size());
+    return block;
 }
 
 }  // namespace
 
-void PairQueue::list(Symbol symbol, std::span<CountedPair> pairs, std::size_t most) {
+// GCC drops a call that does nothing but prefetch, unless `flatten` inlines it first.
+[[gnu::flatten]] void PairQueue::list(Symbol symbol, std::span<CountedPair> pairs, std::size_t most) {
     if (const auto old = horizon_of_.extract(symbol)) horizons_.erase(old.mapped());
     if (pairs.size() > most) {
         std::ranges::nth_element(pairs, pairs.begin() + std::ptrdiff_t(most), MergedEarlier());
@@ -32,10 +33,11 @@ void PairQueue::list(Symbol symbol, std::span<CountedPair> pairs, std::size_t mo
     }
 }
 
-void PairQueue::lower(std::span<const CountedPair> losses) {
+[[gnu::flatten]] void PairQueue::lower(std::span<const CountedPair> losses) {
     // Erasing waits, since a branch on each count would keep the lookups from overlapping.
     std::array<Pair, block_size> fallen;
-    for_blocks(losses, [&](std::span<const CountedPair> block) {
+    while (!losses.empty()) {
+        const auto block = take_block(losses);
         for (const auto& [pair, loss] : block) counts_.prefetch(pair);
         std::size_t fallen_count = 0;
         for (const auto& [pair, loss] : block) {
@@ -45,7 +47,7 @@ void PairQueue::lower(std::span<const CountedPair> losses) {
             fallen_count += (entry->second += loss) < min_count_ ? 1 : 0;
         }
         for (const Pair pair : std::span(fallen).first(fallen_count)) counts_.erase(pair);
-    });
+    }
 }
 
 Count PairQueue::count_of(Pair pair) const {
@@ -61,13 +63,14 @@ void PairQueue::file(Pair pair, Count count) {
     bucket->second.push_back(pair);
 }
 
-void PairQueue::refile(std::span<const Pair> pairs) {
+[[gnu::flatten]] void PairQueue::refile(std::span<const Pair> pairs) {
     std::array<Count, block_size> counts{};
-    for_blocks(pairs, [&](std::span<const Pair> block) {
+    while (!pairs.empty()) {
+        const auto block = take_block(pairs);
         for (const Pair pair : block) counts_.prefetch(pair);
         std::ranges::transform(block, counts.begin(), [&](Pair pair) { return count_of(pair); });
         for (std::size_t i = 0; i < block.size(); ++i) file(block[i], counts[i]);
-    });
+    }
 }
 
 bool PairQueue::confirm(Pair pair, Count count) {

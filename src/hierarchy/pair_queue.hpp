@@ -1,11 +1,11 @@
 #pragma once
 
-#include <absl/container/btree_set.h>
 #include <absl/container/flat_hash_map.h>
 
 #include <functional>
 #include <limits>
 #include <queue>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -72,7 +72,7 @@ private:
     absl::flat_hash_map<Count, std::vector<Pair>> waiting_;
     std::priority_queue<Count> waiting_counts_;
 
-    absl::btree_set<CountedPair, MergedEarlier> horizons_;
+    std::set<CountedPair, MergedEarlier> horizons_;
     absl::flat_hash_map<Symbol, CountedPair> horizon_of_;
 };
 

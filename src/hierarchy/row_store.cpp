@@ -205,7 +205,8 @@ void RowStore::prefetch(std::span<const Match> matches) const {
     }
 }
 
-Count RowStore::merge(Pair pair, std::span<const Match> matches, Tally& partners) {
+// GCC drops a call that does nothing but prefetch, unless `flatten` inlines it first.
+[[gnu::flatten]] Count RowStore::merge(Pair pair, std::span<const Match> matches, Tally& partners) {
     const Symbol token = symbol_count();
     std::vector<RowId>& column = columns_.emplace_back().rows;
     Count sets = 0;
