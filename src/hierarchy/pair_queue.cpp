@@ -19,7 +19,8 @@ std::span<T> take_block(std::span<T>& rest) {
 }  // namespace
 
 // GCC drops a call that does nothing but prefetch, unless `flatten` inlines it first.
-[[gnu::flatten]] void PairQueue::list(Symbol symbol, std::span<CountedPair> pairs, std::size_t most) {
+[[gnu::flatten]] void PairQueue::list(Symbol symbol, std::span<CountedPair> pairs,
+                                      std::size_t most) {
     if (const auto old = horizon_of_.extract(symbol)) horizons_.erase(old.mapped());
     if (pairs.size() > most) {
         std::ranges::nth_element(pairs, pairs.begin() + std::ptrdiff_t(most), MergedEarlier());

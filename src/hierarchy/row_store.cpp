@@ -164,7 +164,8 @@ void RowStore::sift_bucket(std::span<const RowId> bucket, Pair pair) {
     for (std::size_t i = 0; i < bucket.size(); ++i) {
         // A row stands twice in a bucket that two of its symbols fall into.
         const bool repeats = i > 0 && bucket[i] == bucket[i - 1];
-        if (!repeats && (signatures_[bucket[i]] & both) == both) likely_.values.push_back(bucket[i]);
+        if (!repeats && (signatures_[bucket[i]] & both) == both)
+            likely_.values.push_back(bucket[i]);
     }
 }
 
@@ -219,8 +220,8 @@ void RowStore::prefetch(std::span<const Match> matches) const {
         std::uint64_t signature = signature_bit(token);
         for (std::uint32_t place = 0; place < kept; ++place) {
             // Each symbol moves down by as many of the pair as stood before it.
-            const std::uint32_t shift = (first[place] >= pair.older ? 1 : 0) +
-                                        (first[place + 1] >= pair.newer ? 1 : 0);
+            const std::uint32_t shift =
+                (first[place] >= pair.older ? 1 : 0) + (first[place + 1] >= pair.newer ? 1 : 0);
             first[place] = first[place + shift];
             signature |= signature_bit(first[place]);
         }

@@ -122,7 +122,9 @@ private:
     }
 
     /// A rank alone knows that a count is whole.
-    [[nodiscard]] Count least_to_send() const { return ranks_.is_alone() ? settings_.min_count : 1; }
+    [[nodiscard]] Count least_to_send() const {
+        return ranks_.is_alone() ? settings_.min_count : 1;
+    }
 
     void count_pairs_below(Item end) {
         const std::vector<Count> counts = rows_.count_pairs_below(end);

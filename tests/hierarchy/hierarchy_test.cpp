@@ -105,7 +105,7 @@ TEST(Search, TightLimitsChangeNothing) {
         const Limits limits{.round_pairs = between(random, 1, 40),
                             .round_symbols = between(random, 1, 100),
                             .matrix_items = between(random, 0, 10),
-.partners = between(random, 1, 4),
+                            .partners = between(random, 1, 4),
                             .partners_per_set = 0};
         expect_naive_result(uniform_sets(random, between(random, 2, 20), item_count, item_count),
                             item_count, {}, limits);
