@@ -1,8 +1,10 @@
 #include "name_table.hpp"
 
 #include <algorithm>
+#include <array>
 #include <iterator>
 
+#include "tocsin/input/shared_text.hpp"
 #include "tocsin/parallel/messages.hpp"
 
 namespace tocsin::input {
@@ -20,36 +22,77 @@ Names union_of(std::span<Names> lists) {
     return all;
 }
 
+/// Where each of `some` stands in `all`, which has them in the same order.
+std::vector<std::uint32_t> places_in(const Names& all, const Names& some) {
+    std::vector<std::uint32_t> places;
+    std::uint32_t place = 0;
+    for (const std::string& name : some) {
+        while (all[place] != name) ++place;
+        places.push_back(place);
+    }
+    return places;
+}
+
+void renumber(std::span<std::uint32_t> ids, const std::vector<std::uint32_t>& new_id) {
+    for (std::uint32_t& id : ids) id = new_id[id];
+}
+
+Error too_many(std::string_view plural, std::size_t limit) {
+    return bad_input(
+        "the input has more than the limit of {} {}; check the columns with `tocsin inspect` on "
+        "its first rows, or try --mask-numbers",
+        limit, plural);
+}
+
 }  // namespace
 
 std::uint32_t NameTable::add(std::string_view name) {
+    if (names_.size() == limit_) throw LimitExceeded(too_many(plural_, limit_));
     const auto id = static_cast<std::uint32_t>(names_.size());
     ids_.emplace(names_.emplace_back(name), id);
     return id;
 }
 
-Names NameTable::unify(const parallel::Communicator& ranks, std::span<std::uint32_t> ids,
-                       const Names& more) const {
-    std::vector<std::uint8_t> is_used(size());
-    for (const std::uint32_t id : ids) is_used[id] = 1;
-    std::vector<std::uint32_t> used = indices(size());
-    std::erase_if(used, [&](std::uint32_t id) { return is_used[id] == 0; });
-    std::ranges::sort(used, natural_less, [&](auto id) { return std::string_view(names_[id]); });
-
+Names NameTable::unify(const parallel::Communicator& ranks, std::span<std::uint32_t> ids) const {
+    const std::vector<std::string_view> by_id(names_.begin(), names_.end());
+    std::vector<std::uint32_t> order = indices(by_id.size());
+    std::ranges::sort(order, natural_less, [&](std::uint32_t id) { return by_id[id]; });
     Names mine;
-    for (const std::uint32_t id : used) mine.push_back(names_[id]);
-    std::vector<Names> lists = parallel::all_gather_objects(ranks, mine);
-    lists.push_back(more);
-    Names all = union_of(lists);
+    for (const std::uint32_t id : order) mine.emplace_back(by_id[id]);
 
-    std::vector<std::uint32_t> new_id(size());
-    std::uint32_t place = 0;
-    for (const std::uint32_t id : used) {
-        while (all[place] != names_[id]) ++place;
-        new_id[id] = place;
-    }
-    for (std::uint32_t& id : ids) id = new_id[id];
+    std::vector<Names> lists = parallel::all_gather_objects(ranks, mine);
+    Names all = union_of(lists);
+    if (all.size() > limit_) throw too_many(plural_, limit_);
+
+    const std::vector<std::uint32_t> places = places_in(all, mine);
+    std::vector<std::uint32_t> new_id(order.size());
+    for (std::size_t index = 0; index < order.size(); ++index) new_id[order[index]] = places[index];
+    renumber(ids, new_id);
     return all;
+}
+
+void drop_unused_names(const parallel::Communicator& ranks, Names& names,
+                       std::span<std::uint32_t> ids) {
+    std::vector<std::int64_t> is_used(names.size());
+    for (const std::uint32_t id : ids) is_used[id] = 1;
+    ranks.max_each(is_used);
+    Names used;
+    std::vector<std::uint32_t> new_id;
+    for (std::size_t id = 0; id < names.size(); ++id) {
+        new_id.push_back(static_cast<std::uint32_t>(used.size()));
+        if (is_used[id] != 0) used.push_back(std::move(names[id]));
+    }
+    if (used.size() < names.size()) renumber(ids, new_id);
+    names = std::move(used);
+}
+
+void add_names(Names& names, Names more, std::span<std::uint32_t> ids) {
+    std::ranges::sort(more, natural_less);
+    more.erase(std::unique(more.begin(), more.end()), more.end());
+    std::array lists{names, std::move(more)};
+    Names all = union_of(lists);
+    if (all.size() > names.size()) renumber(ids, places_in(all, names));
+    names = std::move(all);
 }
 
 }  // namespace tocsin::input

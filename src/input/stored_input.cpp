@@ -13,19 +13,10 @@ constexpr std::uint64_t rows_per_piece = std::uint64_t{1} << 20;
 
 /// The group of the first piece that holds what all ranks have in common.
 const char* const common_group = "common";
+const char* const alarms_group = "alarms/";
 
 std::filesystem::path piece_path(const store::RunFolder& folder, std::uint64_t piece) {
     return folder.input_folder() / fmt::format("piece-{}.h5", piece);
-}
-
-template <typename Columns, typename Visit>
-void for_each_stored_column(Columns& alarms, const Visit& visit) {
-    visit("alarms/station", alarms.station);
-    visit("alarms/type", alarms.type);
-    visit("alarms/raised", alarms.raised);
-    visit("alarms/cleared", alarms.cleared);
-    visit("alarms/severity", alarms.severity);
-    visit("alarms/object", alarms.object);
 }
 
 void append_sets(Ragged<Item>& target, const Ragged<Item>& sets, std::uint64_t begin,
@@ -44,10 +35,11 @@ store::Arrays piece_arrays(const ParsedInput& input, std::uint64_t begin, std::u
         append_sets(sets, input.sets, begin, end);
         piece.put_lists("sets", std::move(sets));
     }
-    for_each_stored_column(
-        input.alarms, [&]<typename T>(const char* name, const std::vector<T>& all) {
-            if (!all.empty()) piece.put(name, std::vector<T>(all.data() + begin, all.data() + end));
-        });
+    for_each_column(input.alarms, [&]<typename T>(const std::string& name,
+                                                  const std::vector<T>& all) {
+        if (!all.empty())
+            piece.put(alarms_group + name, std::vector<T>(all.data() + begin, all.data() + end));
+    });
     return piece;
 }
 
@@ -62,9 +54,9 @@ void append_piece(ParsedInput& input, const store::Arrays& piece, std::uint64_t 
         require(sets.size());
         append_sets(input.sets, sets, begin, end);
     }
-    for_each_stored_column(input.alarms, [&]<typename T>(const char* name, std::vector<T>& all) {
-        if (!piece.contains(name)) return;
-        const std::vector<T>& values = piece.get<T>(name);
+    for_each_column(input.alarms, [&]<typename T>(const std::string& name, std::vector<T>& all) {
+        if (!piece.contains(alarms_group + name)) return;
+        const std::vector<T>& values = piece.get<T>(alarms_group + name);
         require(values.size());
         all.reserve(total);
         all.insert(all.end(), values.data() + begin, values.data() + end);

@@ -5,6 +5,7 @@
 #include <bit>
 #include <utility>
 
+#include "by_station.hpp"
 #include "tocsin/core/error.hpp"
 #include "tocsin/input/limits.hpp"
 
@@ -30,17 +31,7 @@ Ragged<Raise> bring_alarms_home(const parallel::Communicator& ranks, AlarmColumn
             }
         });
     alarms = {};
-    if (ranks.is_alone()) return by_station;
-
-    Ragged<Raise> by_rank{{0}, std::move(by_station.values)};
-    for (int rank = 0; rank < ranks.size(); ++rank) {
-        by_rank.offsets.push_back(by_station.offsets[homes.end(rank)]);
-    }
-    const Ragged<Raise> received = ranks.exchange(std::move(by_rank));
-    const std::uint64_t first = homes.begin(ranks.rank());
-    return group_into_lists<Raise>(homes.end(ranks.rank()) - first, [&](const auto& emit) {
-        for (const Raise& raise : received.values) emit(raise.station - first, raise);
-    });
+    return send_home(ranks, std::move(by_station), homes);
 }
 
 /// Exports come oldest or newest first, and then need no sorting.
@@ -150,16 +141,12 @@ void number_items_by_support(const parallel::Communicator& ranks, Transactions& 
 
 Transactions make_transactions(const parallel::Communicator& ranks, ParsedInput input,
                                const Windowing& windowing) {
-    std::vector<std::int64_t> alarms_at(input.station_names.size());
-    for (const StationId station : input.alarms.station) ++alarms_at[station];
-    ranks.sum_each(alarms_at);
-
     Transactions result;
     result.item_names = std::move(input.item_names);
     result.station_names = std::move(input.station_names);
     result.graph = std::move(input.graph);
     result.rows = input.rows;
-    result.homes = parallel::Partition::by_work(alarms_at, ranks.size());
+    result.homes = homes_of(ranks, input.alarms.station, result.station_names.size());
     result.sets = std::move(input.sets);
     if (result.is_log()) {
         cut_into_windows(bring_alarms_home(ranks, std::move(input.alarms), result.homes), windowing,

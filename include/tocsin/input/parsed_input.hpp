@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <limits>
+#include <string_view>
 #include <vector>
 
 #include "tocsin/core/graph.hpp"
@@ -13,6 +15,9 @@ namespace tocsin::input {
 
 /// In rising order of gravity, but `unknown` is not low.
 enum class Severity : std::uint8_t { unknown, info, warning, minor, major, critical };
+
+inline constexpr auto severity_names =
+    std::to_array<std::string_view>({"unknown", "info", "warning", "minor", "major", "critical"});
 
 inline constexpr Millis never_cleared = std::numeric_limits<Millis>::max();
 
@@ -28,6 +33,17 @@ struct AlarmColumns {
 
     [[nodiscard]] std::size_t size() const { return station.size(); }
 };
+
+/// Calls `visit(name, column)` for each column of an `AlarmColumns`.
+template <typename Columns, typename Visit>
+void for_each_column(Columns& alarms, const Visit& visit) {
+    visit("station", alarms.station);
+    visit("type", alarms.type);
+    visit("raised", alarms.raised);
+    visit("cleared", alarms.cleared);
+    visit("severity", alarms.severity);
+    visit("object", alarms.object);
+}
 
 /// What became of the data rows of all files.
 struct RowCounts {

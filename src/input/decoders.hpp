@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "tocsin/input/text_file.hpp"
+
+// Each wraps a source in a library's streaming decoder. `name` is the file's, for messages.
+namespace tocsin::input {
+
+/// Both read joined archives as one, and refuse one that is cut short.
+[[nodiscard]] ByteSource gunzipped(ByteSource source, const std::string& name);
+[[nodiscard]] ByteSource unzstded(ByteSource source, const std::string& name);
+
+/// What is not valid in `encoding` becomes a byte that is not valid in UTF-8, so that it is
+/// reported in one place, with its line.
+[[nodiscard]] ByteSource as_utf8(ByteSource source, const std::string& encoding);
+
+}  // namespace tocsin::input
