@@ -212,7 +212,7 @@ RowParser::Type RowParser::type_named(std::string_view cell) {
     // With its station in it, a text would be another type at every station.
     if (station_pattern_ && layout_[Role::station] == layout_[Role::alarm]) {
         if (const auto station = station_pattern_->find_in(name)) {
-            name.replace(station->data() - name.data(), station->size(), "*");
+            name.replace(station->data() - name.data(), station->size(), 1, '*');
         }
     }
     if (masks_numbers_) name = mask_numbers(name);
