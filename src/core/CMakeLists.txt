@@ -1,4 +1,7 @@
 tocsin_add_part(core
-  SOURCES error.cpp itemset_table.cpp log.cpp names.cpp
+  SOURCES bitmap.cpp error.cpp itemset_table.cpp log.cpp names.cpp
   PUBLIC fmt::fmt
-  PRIVATE absl::flat_hash_set spdlog::spdlog)
+  PRIVATE absl::flat_hash_set hwy::hwy spdlog::spdlog)
+# bitmap.cpp includes itself, once for each instruction set.
+target_include_directories(tocsin_core PRIVATE .)
+set_source_files_properties(bitmap.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

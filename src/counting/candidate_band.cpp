@@ -1,0 +1,139 @@
+#include "tocsin/counting/candidate_band.hpp"
+
+#include <hwy/contrib/sort/vqsort.h>
+
+#include <algorithm>
+
+namespace tocsin::counting {
+namespace {
+
+/// For more rows than this, finding them again costs little beside testing the candidate.
+constexpr std::size_t most_kept_words = 32;
+/// How many words of bitmaps, and how many rows of frames, are kept for each candidate on average.
+constexpr std::size_t kept_per_candidate = 4;
+
+constexpr std::uint64_t reverse_bits(std::uint64_t word) {
+    word = (word & 0x5555555555555555) << 1 | (word >> 1 & 0x5555555555555555);
+    word = (word & 0x3333333333333333) << 2 | (word >> 2 & 0x3333333333333333);
+    word = (word & 0x0f0f0f0f0f0f0f0f) << 4 | (word >> 4 & 0x0f0f0f0f0f0f0f0f);
+    return __builtin_bswap64(word);
+}
+
+}  // namespace
+
+CandidateBand::CandidateBand(Milestone after, std::size_t capacity)
+    : after_(std::move(after)), capacity_(capacity), recent_(64) {}
+
+CandidateBand::Bucket& CandidateBand::bucket_of(Grade grade) {
+    if (recent_.size() < 8 * buckets_.size()) recent_.assign(4 * recent_.size(), nullptr);
+    const std::uint64_t hash =
+        (static_cast<std::uint64_t>(grade.support) + grade.length) * 0x9e3779b97f4a7c15;
+    Buckets::value_type*& recent = recent_[(hash >> 32) * recent_.size() >> 32];
+    if (recent == nullptr || recent->first != grade) recent = &*buckets_.try_emplace(grade).first;
+    return recent->second;
+}
+
+bool CandidateBand::is_in_range(Grade grade, ItemSpan items) const {
+    if (grade < after_.grade || (last_ && grade > last_->grade)) return false;
+    if (grade != after_.grade && !(last_ && grade == last_->grade)) return true;
+    Milestone exact{grade, {items.begin(), items.end()}};
+    std::ranges::sort(exact.items);
+    return exact > after_ && !(last_ && exact > *last_);
+}
+
+void CandidateBand::offer(ItemSpan items, ItemMask mask, Weight support, RowBitmap& holders) {
+    const Grade grade{support, items.size()};
+    if (!is_in_range(grade, items)) return;
+    Bucket& bucket = bucket_of(grade);
+    Candidate candidate{mask, 0, not_kept, static_cast<std::uint32_t>(bucket.rare_items.size())};
+    if (holders.words != nullptr) keep_holders(candidate, holders);
+    bucket.candidates.push_back(candidate);
+    if (mask.has_rare()) {
+        std::ranges::copy_if(items, std::back_inserter(bucket.rare_items),
+                             [](Item item) { return item >= ItemMask::first_rare; });
+        std::sort(bucket.rare_items.begin() + candidate.first_rare_item, bucket.rare_items.end());
+    }
+    if (++size_ >= capacity_) trim();
+}
+
+void CandidateBand::keep_holders(Candidate& candidate, RowBitmap& holders) {
+    RowFrame& frame = holders.frame;
+    const std::size_t words = bitmap::words_for(frame.rows.size());
+    const std::size_t room = capacity_ * kept_per_candidate;
+    if (words > most_kept_words || frames_.size() > room || bitmaps_.size() > room) return;
+    if (frame.kept_at == not_kept) {
+        frame.kept_at = static_cast<std::uint32_t>(frames_.size());
+        frames_.push_back(static_cast<RowId>(words));
+        frames_.insert(frames_.end(), frame.rows.begin(), frame.rows.end());
+    }
+    if (words > 1 && holders.kept_at == not_kept) {
+        holders.kept_at = static_cast<std::uint32_t>(bitmaps_.size());
+        bitmaps_.insert(bitmaps_.end(), holders.words, holders.words + words);
+    }
+    candidate.frame = frame.kept_at;
+    candidate.rows = words == 1 ? *holders.words : holders.kept_at;
+}
+
+void CandidateBand::sort() {
+    for (auto& bucket : buckets_) sort(bucket);
+}
+
+// Of two sets of one length, the one with the lowest item that they do not share comes first. So
+// a vector sort on the reversed bits of the first 96 items does nearly all the work.
+void CandidateBand::sort(Buckets::value_type& bucket) {
+    auto& candidates = bucket.second.candidates;
+    if (candidates.size() < 2) return;
+    const std::vector<Candidate> unsorted(candidates.begin(), candidates.end());
+    std::vector<hwy::uint128_t> keys(unsorted.size());
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+        keys[i].hi = reverse_bits(unsorted[i].mask.low);
+        keys[i].lo = reverse_bits(unsorted[i].mask.high) >> 32 << 32 | i;
+    }
+    hwy::Sorter()(keys.data(), keys.size(), hwy::SortDescending());
+
+    const auto candidate_of = [&](hwy::uint128_t key) {
+        return unsorted[static_cast<std::uint32_t>(key.lo)];
+    };
+    Itemset left;
+    Itemset right;
+    for (auto run = keys.begin(); run != keys.end();) {
+        const auto run_end = std::find_if(run + 1, keys.end(), [&](hwy::uint128_t key) {
+            return key.hi != run->hi || (key.lo ^ run->lo) >> 32 != 0;
+        });
+        if (run_end - run > 1) {
+            std::sort(run, run_end, [&](hwy::uint128_t a, hwy::uint128_t b) {
+                get_items(bucket, candidate_of(a), left);
+                get_items(bucket, candidate_of(b), right);
+                return left < right;
+            });
+        }
+        run = run_end;
+    }
+    std::ranges::transform(keys, candidates.begin(), candidate_of);
+}
+
+// Drops the last quarter.
+void CandidateBand::trim() {
+    size_ = std::max<std::size_t>(1, capacity_ - capacity_ / 4 - 1);
+    std::size_t left = size_;
+    auto bucket = buckets_.begin();
+    for (; bucket->second.candidates.size() < left; ++bucket)
+        left -= bucket->second.candidates.size();
+    sort(*bucket);
+    bucket->second.candidates.resize(left);
+    last_ = Milestone{bucket->first, {}};
+    get_items(*bucket, bucket->second.candidates.back(), last_->items);
+    buckets_.erase(std::next(bucket), buckets_.end());
+    std::ranges::fill(recent_, nullptr);
+}
+
+void CandidateBand::get_items(const Buckets::value_type& bucket, const Candidate& candidate,
+                              Itemset& items) {
+    items.clear();
+    candidate.mask.append_common_items(items);
+    const auto rare = ItemSpan(bucket.second.rare_items)
+                          .subspan(candidate.first_rare_item, bucket.first.length - items.size());
+    items.insert(items.end(), rare.begin(), rare.end());
+}
+
+}  // namespace tocsin::counting
