@@ -1,26 +1,10 @@
 #include "pair_queue.hpp"
 
 #include <algorithm>
-#include <array>
 
 namespace tocsin::hierarchy {
-namespace {
 
-/// As many lookups as are fetched together.
-constexpr std::size_t block_size = 64;
-
-template <typename T>
-std::span<T> take_block(std::span<T>& rest) {
-    const std::span<T> block = rest.first(std::min(block_size, rest.size()));
-    rest = rest.subspan(block.size());
-    return block;
-}
-
-}  // namespace
-
-// GCC drops a call that does nothing but prefetch, unless `flatten` inlines it first.
-[[gnu::flatten]] void PairQueue::list(Symbol symbol, std::span<CountedPair> pairs,
-                                      std::size_t most) {
+void PairQueue::list(Symbol symbol, std::span<CountedPair> pairs, std::size_t most) {
     if (const auto old = horizon_of_.extract(symbol)) horizons_.erase(old.mapped());
     if (pairs.size() > most) {
         std::ranges::nth_element(pairs, pairs.begin() + std::ptrdiff_t(most), MergedEarlier());
@@ -28,32 +12,10 @@ std::span<T> take_block(std::span<T>& rest) {
         horizon_of_[symbol] = pairs[most];
         pairs = pairs.first(most);
     }
-    for (const auto& [pair, count] : pairs) counts_.prefetch(pair);
-    for (const auto& [pair, count] : pairs) {
-        if (counts_.try_emplace(pair, count).second) file(pair, count);
+    for (const CountedPair& counted : pairs) counts_.prefetch(counted.pair);
+    for (const CountedPair& counted : pairs) {
+        if (counts_.insert(counted)) file(counted.pair, counted.count);
     }
-}
-
-[[gnu::flatten]] void PairQueue::lower(std::span<const CountedPair> losses) {
-    // Erasing waits, since a branch on each count would keep the lookups from overlapping.
-    std::array<Pair, block_size> fallen;
-    while (!losses.empty()) {
-        const auto block = take_block(losses);
-        for (const auto& [pair, loss] : block) counts_.prefetch(pair);
-        std::size_t fallen_count = 0;
-        for (const auto& [pair, loss] : block) {
-            const auto entry = counts_.find(pair);
-            if (entry == counts_.end()) continue;
-            fallen[fallen_count] = pair;
-            fallen_count += (entry->second += loss) < min_count_ ? 1 : 0;
-        }
-        for (const Pair pair : std::span(fallen).first(fallen_count)) counts_.erase(pair);
-    }
-}
-
-Count PairQueue::count_of(Pair pair) const {
-    const auto entry = counts_.find(pair);
-    return entry != counts_.end() ? entry->second : 0;
 }
 
 void PairQueue::file(Pair pair, Count count) {
@@ -64,18 +26,16 @@ void PairQueue::file(Pair pair, Count count) {
     bucket->second.push_back(pair);
 }
 
-[[gnu::flatten]] void PairQueue::refile(std::span<const Pair> pairs) {
-    std::array<Count, block_size> counts{};
-    while (!pairs.empty()) {
-        const auto block = take_block(pairs);
-        for (const Pair pair : block) counts_.prefetch(pair);
-        std::ranges::transform(block, counts.begin(), [&](Pair pair) { return count_of(pair); });
-        for (std::size_t i = 0; i < block.size(); ++i) file(block[i], counts[i]);
+void PairQueue::refile(std::span<const Pair> pairs) {
+    constexpr std::size_t ahead = 16;
+    for (std::size_t i = 0; i < pairs.size(); ++i) {
+        if (i + ahead < pairs.size()) counts_.prefetch(pairs[i + ahead]);
+        file(pairs[i], counts_[pairs[i]]);
     }
 }
 
 bool PairQueue::confirm(Pair pair, Count count) {
-    const Count actual = count_of(pair);
+    const Count actual = counts_[pair];
     if (actual != count) file(pair, actual);
     return actual == count;
 }

@@ -9,14 +9,13 @@
 #include <span>
 #include <vector>
 
-#include "tocsin/hierarchy/merges.hpp"
+#include "pair_counts.hpp"
 
 namespace tocsin::hierarchy {
 
 /// One rank's share of the pair counts, in the order of merging.
 ///
-/// A pair's count never rises once both symbols exist. So a pair below the minimum is forgotten,
-/// and one whose count has fallen stays filed under the old count until that comes up.
+/// A pair whose count has fallen stays filed under the old count until that comes up.
 ///
 /// A symbol with too many partners lists only the best, which keeps memory linear in the input.
 /// The best of the others is its horizon: before the merges pass it, the symbol is counted again.
@@ -25,12 +24,11 @@ public:
     static constexpr Pair no_pair{std::numeric_limits<Symbol>::max(),
                                   std::numeric_limits<Symbol>::max()};
 
-    explicit PairQueue(Count min_count) : min_count_(min_count) {}
+    explicit PairQueue(PairCounts counts) : counts_(std::move(counts)) {}
 
     /// Takes the counts of a symbol's pairs with older symbols, of which it keeps the `most` best.
     void list(Symbol symbol, std::span<CountedPair> pairs, std::size_t most);
-    /// Adds the negative counts of `losses` to those pairs that are listed.
-    void lower(std::span<const CountedPair> losses);
+    void lower(std::span<const CountedPair> losses) { counts_.lower(losses); }
 
     /// 0 if no pair is left.
     [[nodiscard]] Count highest_count();
@@ -43,16 +41,12 @@ public:
     [[nodiscard]] std::vector<Symbol> at_horizon(Count count, std::size_t most) const;
 
 private:
-    struct HashPair {
-        std::size_t operator()(Pair pair) const { return absl::Hash<std::uint64_t>()(pair.key()); }
-    };
     struct MergedEarlier {
         bool operator()(const CountedPair& a, const CountedPair& b) const {
             return a.count != b.count ? a.count > b.count : a.pair < b.pair;
         }
     };
 
-    [[nodiscard]] Count count_of(Pair pair) const;
     void file(Pair pair, Count count);
     void refile(std::span<const Pair> pairs);
     /// Whether the pair has this count. If not, files it under the one that it has.
@@ -62,8 +56,7 @@ private:
     void make_current(Count count);
     [[nodiscard]] Count highest_listed();
 
-    Count min_count_;
-    absl::flat_hash_map<Pair, Count, HashPair> counts_;
+    PairCounts counts_;
 
     Count current_count_ = 0;
     std::priority_queue<Pair, std::vector<Pair>, std::greater<>> current_;

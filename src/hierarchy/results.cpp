@@ -6,13 +6,15 @@
 
 namespace tocsin::hierarchy {
 
-SymbolWriter::SymbolWriter(const Names& item_names, std::size_t token_count) {
-    for (const std::string& name : item_names) {
-        spellings_.push_back(output::json_string(name) + ", ");
-    }
+SymbolWriter::SymbolWriter(std::span<const std::string> item_names, std::size_t token_count) {
+    add_items(item_names);
     for (std::size_t token = 0; token < token_count; ++token) {
         spellings_.push_back(absl::StrCat(token, ", "));
     }
+}
+
+void SymbolWriter::add_items(std::span<const std::string> names) {
+    for (const std::string& name : names) spellings_.push_back(output::json_string(name) + ", ");
 }
 
 void SymbolWriter::append_array(std::string& text, ItemSpan symbols) const {

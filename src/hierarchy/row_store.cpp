@@ -92,20 +92,31 @@ ItemSpan RowStore::symbols_before(RowId row, Symbol symbol) const {
     return all.first(all[place] == symbol ? place : 0);
 }
 
-// The rows of all pairs are checked in one go, so that even a rare pair's are fetched in time.
+// The rows of many pairs are checked in one go, so that even a rare pair's are fetched in time.
 void RowStore::find(std::span<const Pair> pairs, Ragged<Match>& matches) {
-    likely_.clear();
+    constexpr std::size_t rows_in_one_go = 1 << 12;
     for (const Pair pair : pairs) {
         __builtin_prefetch(&columns_[pair.older]);
         __builtin_prefetch(&columns_[pair.newer]);
     }
-    for (const Pair pair : pairs) sift(pair);
     matches.clear();
+    while (!pairs.empty()) {
+        likely_.clear();
+        while (likely_.size() < pairs.size() && likely_.values.size() < rows_in_one_go) {
+            sift(pairs[likely_.size()]);
+        }
+        check_likely(pairs, matches);
+        pairs = pairs.subspan(likely_.size());
+    }
+}
+
+void RowStore::check_likely(std::span<const Pair> pairs, Ragged<Match>& matches) const {
+    std::size_t list = 0;
     std::uint64_t checked = 0;
     visit_rows(likely_.values, [&](RowId row) {
-        while (checked == likely_.offsets[matches.size() + 1]) matches.close_list();
+        for (; checked == likely_.offsets[list + 1]; ++list) matches.close_list();
         ++checked;
-        const Pair pair = pairs[matches.size()];
+        const Pair pair = pairs[list];
         const ItemSpan all = symbols(row);
         const std::size_t older = place_of(all, pair.older);
         const std::size_t newer = place_of(all, pair.newer);
@@ -113,7 +124,7 @@ void RowStore::find(std::span<const Pair> pairs, Ragged<Match>& matches) {
         const Row& found = rows_[row];
         matches.values.push_back({row, found.length, found.start + older, found.start + newer});
     });
-    while (matches.size() < pairs.size()) matches.close_list();
+    for (; list < likely_.size(); ++list) matches.close_list();
 }
 
 void RowStore::sift(Pair pair) {
@@ -128,7 +139,7 @@ void RowStore::sift(Pair pair) {
         } else {
             sift_column(pair.older, pair.newer);
         }
-        newer.searched_in_vain += searched - (likely_.values.size() - likely_.offsets.back());
+        newer.rows_searched += searched;
         review_index(pair.newer);
     }
     likely_.close_list();
@@ -177,13 +188,13 @@ void RowStore::review_index(Symbol symbol) {
     constexpr std::size_t shortest_column = 64;
     Column& column = columns_[symbol];
     if (column.rows.size() < shortest_column ||
-        column.searched_in_vain < column.next_review + searches_per_review * column.rows.size()) {
+        column.rows_searched < column.next_review + searches_per_review * column.rows.size()) {
         return;
     }
     std::uint64_t entries = 0;
     for (const RowId row : column.rows) entries += rows_[row].length - 1;
-    column.next_review = column.searched_in_vain;
-    if (column.searched_in_vain < 2 * entries || entries > index_budget_) return;
+    column.next_review = column.rows_searched;
+    if (column.rows_searched < 2 * entries || entries > index_budget_) return;
 
     const std::size_t bucket_count = std::bit_ceil(entries / entries_per_bucket + 1);
     column.by_partner = std::make_unique<Ragged<RowId>>(
@@ -237,13 +248,12 @@ void RowStore::prefetch(std::span<const Match> matches) const {
 }
 
 std::vector<Count> RowStore::count_pairs_below(Item end) const {
-    const auto pairs_below = [](std::size_t item) { return item * (item - 1) / 2; };
-    std::vector<Count> counts(pairs_below(end));
+    std::vector<Count> counts(Pair::count_below(end));
     for (RowId row = 0; row < rows_.size(); ++row) {
         const ItemSpan items = symbols(row);
         const Count weight = rows_[row].weight;
         for (std::size_t newer = 1; newer < items.size() && items[newer] < end; ++newer) {
-            Count* const by_older = &counts[pairs_below(items[newer])];
+            Count* const by_older = &counts[Pair::count_below(items[newer])];
             for (const Item older : items.first(newer)) by_older[older] += weight;
         }
     }

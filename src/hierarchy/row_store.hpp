@@ -37,7 +37,7 @@ public:
     /// Returns the number of those sets.
     Count merge(Pair pair, std::span<const Match> matches, Tally& partners);
 
-    /// The counts of all pairs of the first items, ordered as pairs are. One pass over the rows
+    /// The counts of all pairs of the first items, by `Pair::index`. One pass over the rows
     /// gives them much sooner than `count_partners` would.
     [[nodiscard]] std::vector<Count> count_pairs_below(Item end) const;
 
@@ -66,7 +66,7 @@ private:
         std::vector<RowId> rows;
         /// The rows again, in buckets by older partner; only for a symbol that is searched often.
         std::unique_ptr<Ragged<RowId>> by_partner;
-        std::uint64_t searched_in_vain = 0;
+        std::uint64_t rows_searched = 0;
         std::uint64_t next_review = 0;
     };
 
@@ -83,6 +83,7 @@ private:
     void sift(Pair pair);
     void sift_column(Symbol symbol, Symbol partner);
     void sift_bucket(std::span<const RowId> bucket, Pair pair);
+    void check_likely(std::span<const Pair> pairs, Ragged<Match>& matches) const;
     void review_index(Symbol symbol);
 
     std::vector<RowId> row_of_set_;

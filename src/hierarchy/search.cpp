@@ -34,7 +34,8 @@ public:
           stage_(stage),
           limits_(limits),
           rows_(std::move(rows)),
-          queue_(settings.min_count),
+          matrix_items_(std::min(rows_.symbol_count(), limits.matrix_items)),
+          queue_({settings.min_count, matrix_items_}),
           exchange_(ranks) {}
 
     SearchResult run() && {
@@ -97,9 +98,8 @@ private:
         ranks_.max_each(census.partners);
         supports_.assign(census.sets.begin(), census.sets.end());
         tally_.allow(rows_.symbol_count());
-        Symbol next = std::min(rows_.symbol_count(), limits_.matrix_items);
-        count_pairs_below(next);
-        while (next < rows_.symbol_count()) {
+        count_pairs_below(matrix_items_);
+        for (Symbol next = matrix_items_; next < rows_.symbol_count();) {
             std::vector<Symbol> symbols;
             for (std::int64_t read = 0; next < rows_.symbol_count() && read < limits_.round_symbols;
                  ++next) {
@@ -167,7 +167,8 @@ private:
 
     /// The first pairs of this count, in order and without a gap. None if a horizon comes first.
     std::vector<Pair> agree_on_pairs(Count count) {
-        const std::size_t share = limits_.round_pairs / ranks_.size() + 1;
+        const std::size_t share = 1 + std::min<std::size_t>(limits_.round_pairs / ranks_.size(),
+                                                            limits_.round_sets / count);
         Ragged<Pair> proposals = ranks_.all_gather(queue_.propose(count, share));
         Pair end = PairQueue::no_pair;
         for (std::size_t rank = 0; rank < proposals.size(); ++rank) {
@@ -234,6 +235,7 @@ private:
     const Limits& limits_;
 
     RowStore rows_;
+    Item matrix_items_;
     PairQueue queue_;
     Merges merges_;
     /// The sets that each symbol was in when it was first counted.

@@ -24,6 +24,11 @@ struct Pair {
         return {a < b ? a : b, a < b ? b : a};
     }
     [[nodiscard]] constexpr std::uint64_t key() const { return std::uint64_t{newer} << 32 | older; }
+    /// How many pairs the symbols below `end` form, and how many pairs come before this one.
+    [[nodiscard]] static constexpr std::uint64_t count_below(std::uint64_t end) {
+        return end * (end - 1) / 2;
+    }
+    [[nodiscard]] constexpr std::uint64_t index() const { return count_below(newer) + older; }
 
     constexpr bool operator==(const Pair& other) const { return key() == other.key(); }
     constexpr auto operator<=>(const Pair& other) const { return key() <=> other.key(); }

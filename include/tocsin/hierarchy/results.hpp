@@ -1,8 +1,8 @@
 #pragma once
 
+#include <span>
 #include <string>
 
-#include "tocsin/core/names.hpp"
 #include "tocsin/hierarchy/search.hpp"
 #include "tocsin/hierarchy/tokens.hpp"
 
@@ -11,7 +11,10 @@ namespace tocsin::hierarchy {
 /// Writes symbols as JSON: an item as its name, and a token as its number.
 class SymbolWriter {
 public:
-    SymbolWriter(const Names& item_names, std::size_t token_count);
+    SymbolWriter(std::span<const std::string> item_names, std::size_t token_count);
+
+    /// Gives them the next symbols.
+    void add_items(std::span<const std::string> names);
 
     /// Appends ["name", 3, ...].
     void append_array(std::string& text, ItemSpan symbols) const;

@@ -20,9 +20,11 @@ struct Settings {
 struct Limits {
     /// Pairs that all ranks together propose for one round.
     std::size_t round_pairs = 2048;
+    /// Sets, of all ranks, that hold the pairs that one rank proposes.
+    std::size_t round_sets = 1 << 15;
     /// Symbols of sets that a rank reads between two exchanges of counts.
     std::int64_t round_symbols = 1 << 17;
-    /// The pairs of this many of the first items are first counted in a matrix.
+    /// The pairs of this many of the first items are counted in a matrix.
     Item matrix_items = 1024;
     /// A symbol in n sets keeps counts for its best `partners + partners_per_set` · n partners.
     std::size_t partners = 64;
