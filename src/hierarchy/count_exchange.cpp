@@ -21,12 +21,12 @@ void CountExchange::deliver() {
     }
 }
 
-void CountExchange::take_gains(Symbol newer, Tally& tally) {
+void CountExchange::take_gains(Symbol newer, Tally<Count>& tally) {
     for (std::span<const CountedPair>& unread : unread_) {
         std::size_t taken = 0;
         for (const auto& [pair, count] : unread) {
             if (pair.newer != newer || count < 0) break;
-            tally.add(pair.older, count);
+            tally[pair.older] += count;
             ++taken;
         }
         unread = unread.subspan(taken);

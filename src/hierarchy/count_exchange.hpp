@@ -3,7 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "tally.hpp"
+#include "tocsin/core/tally.hpp"
+#include "tocsin/hierarchy/merges.hpp"
 #include "tocsin/parallel/communicator.hpp"
 #include "tocsin/parallel/partition.hpp"
 
@@ -23,7 +24,7 @@ public:
     void deliver();
 
     /// Adds up what arrived for the next newer symbol, by older symbol.
-    void take_gains(Symbol newer, Tally& tally);
+    void take_gains(Symbol newer, Tally<Count>& tally);
     /// What is left after all gains were taken: a list from each rank, with negative counts.
     [[nodiscard]] std::span<const std::span<const CountedPair>> losses() const { return unread_; }
 

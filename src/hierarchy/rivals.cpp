@@ -28,16 +28,16 @@ std::vector<std::uint32_t> RivalJudge::winners(const parallel::Communicator& ran
 void RivalJudge::list_claims(const RowStore& rows, std::span<const Pair> pairs,
                              const Ragged<Match>& matches) {
     taken_.resize(rows.slot_count());
-    pairs_of_symbol_.allow(rows.symbol_count());
+    pairs_of_symbol_.grow(rows.symbol_count());
     for (const Pair pair : pairs) {
-        pairs_of_symbol_.add(pair.older, 1);
-        pairs_of_symbol_.add(pair.newer, 1);
+        ++pairs_of_symbol_[pair.older];
+        ++pairs_of_symbol_[pair.newer];
     }
     rivals_.clear();
     claims_.clear();
     for (std::uint32_t i = 0; i < pairs.size(); ++i) {
-        const bool shares_older = pairs_of_symbol_[pairs[i].older] > 1;
-        const bool shares_newer = pairs_of_symbol_[pairs[i].newer] > 1;
+        const bool shares_older = pairs_of_symbol_.peek(pairs[i].older) > 1;
+        const bool shares_newer = pairs_of_symbol_.peek(pairs[i].newer) > 1;
         if (!shares_older && !shares_newer) continue;
         for (const Match& match : matches[i]) {
             if (shares_older) claims_.values.push_back(match.older_slot);

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "row_store.hpp"
-#include "tally.hpp"
+#include "tocsin/core/tally.hpp"
 #include "tocsin/parallel/communicator.hpp"
 
 namespace tocsin::hierarchy {
@@ -29,7 +29,7 @@ private:
     [[nodiscard]] std::vector<bool> judge(const parallel::Communicator& ranks);
     void mark(std::size_t rival, bool taken);
 
-    Tally pairs_of_symbol_;
+    Tally<Count> pairs_of_symbol_;
     /// The pairs that share a symbol with another, and the slots that each wants on this rank.
     std::vector<std::uint32_t> rivals_;
     Ragged<std::uint64_t> claims_;

@@ -17,6 +17,10 @@ constexpr std::uint64_t index_entries_per_symbol = 4;
 
 constexpr std::uint64_t signature_bit(Symbol symbol) { return std::uint64_t{1} << (symbol % 64); }
 
+auto adding(Count weight) {
+    return [weight](Count& count) { count += weight; };
+}
+
 std::uint64_t signature_of(ItemSpan symbols) {
     std::uint64_t signature = 0;
     for (const Symbol symbol : symbols) signature |= signature_bit(symbol);
@@ -218,7 +222,8 @@ void RowStore::prefetch(std::span<const Match> matches) const {
 }
 
 // GCC drops a call that does nothing but prefetch, unless `flatten` inlines it first.
-[[gnu::flatten]] Count RowStore::merge(Pair pair, std::span<const Match> matches, Tally& partners) {
+[[gnu::flatten]] Count RowStore::merge(Pair pair, std::span<const Match> matches,
+                                       Tally<Count>& partners) {
     const Symbol token = symbol_count();
     std::vector<RowId>& column = columns_.emplace_back().rows;
     Count sets = 0;
@@ -240,7 +245,7 @@ void RowStore::prefetch(std::span<const Match> matches) const {
         signatures_[id] = kept > 0 ? signature : 0;
         sets += row.weight;
         if (kept == 0) continue;
-        partners.add({first, kept}, row.weight);
+        partners.update({first, kept}, adding(row.weight));
         if (column.empty()) column.reserve(matches.size() - i);
         column.push_back(id);
     }
@@ -260,9 +265,10 @@ std::vector<Count> RowStore::count_pairs_below(Item end) const {
     return counts;
 }
 
-void RowStore::count_partners(Symbol symbol, Tally& tally) const {
-    visit_rows(columns_[symbol].rows,
-               [&](RowId row) { tally.add(symbols_before(row, symbol), rows_[row].weight); });
+void RowStore::count_partners(Symbol symbol, Tally<Count>& tally) const {
+    visit_rows(columns_[symbol].rows, [&](RowId row) {
+        tally.update(symbols_before(row, symbol), adding(rows_[row].weight));
+    });
 }
 
 RowStore::Census RowStore::take_census() const {

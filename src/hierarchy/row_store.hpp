@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "tally.hpp"
+#include "tocsin/core/tally.hpp"
 #include "tocsin/hierarchy/search.hpp"
 
 namespace tocsin::hierarchy {
@@ -35,14 +35,14 @@ public:
 
     /// Replaces the pair by a new token in all rows that hold it, and counts the token's partners.
     /// Returns the number of those sets.
-    Count merge(Pair pair, std::span<const Match> matches, Tally& partners);
+    Count merge(Pair pair, std::span<const Match> matches, Tally<Count>& partners);
 
     /// The counts of all pairs of the first items, by `Pair::index`. One pass over the rows
     /// gives them much sooner than `count_partners` would.
     [[nodiscard]] std::vector<Count> count_pairs_below(Item end) const;
 
     /// Adds, for each older symbol, the number of sets that it shares with this one.
-    void count_partners(Symbol symbol, Tally& tally) const;
+    void count_partners(Symbol symbol, Tally<Count>& tally) const;
 
     /// For each symbol, the sets in which it has company, and the symbols before it in its rows.
     struct Census {

@@ -14,8 +14,8 @@ namespace {
 
 void replay(RowStore& rows, std::span<const CountedPair> merges) {
     Ragged<Match> matches;
-    Tally partners;
-    partners.allow(rows.symbol_count() + merges.size());
+    Tally<Count> partners;
+    partners.grow(rows.symbol_count() + merges.size());
     for (const CountedPair& merge : merges) {
         rows.find({&merge.pair, 1}, matches);
         rows.merge(merge.pair, matches[0], partners);
@@ -97,7 +97,7 @@ private:
         ranks_.sum_each(census.sets);
         ranks_.max_each(census.partners);
         supports_.assign(census.sets.begin(), census.sets.end());
-        tally_.allow(rows_.symbol_count());
+        tally_.grow(rows_.symbol_count());
         count_pairs_below(matrix_items_);
         for (Symbol next = matrix_items_; next < rows_.symbol_count();) {
             std::vector<Symbol> symbols;
@@ -192,7 +192,7 @@ private:
         rows_.find(pairs, matches_);
         std::vector<std::uint32_t> winners = judge_.winners(ranks_, rows_, pairs, matches_);
         winners.resize(affordable(winners));
-        tally_.allow(rows_.symbol_count() + winners.size());
+        tally_.grow(rows_.symbol_count() + winners.size());
         std::vector<Symbol> tokens;
         for (std::size_t i = 0; i < winners.size(); ++i) {
             if (i + 2 < winners.size()) rows_.prefetch(matches_[winners[i + 2]]);
@@ -245,7 +245,7 @@ private:
 
     CountExchange exchange_;
     RivalJudge judge_;
-    Tally tally_;
+    Tally<Count> tally_;
     Ragged<Match> matches_;
 };
 
