@@ -24,4 +24,11 @@ install(FILES cmake/tocsinConfig.cmake cmake/Dependencies.cmake
               ${PROJECT_BINARY_DIR}/tocsinConfigVersion.cmake
         DESTINATION ${config_folder} COMPONENT library)
 
+# The example is a project of its own, which the tests build. This target shows it to the linter.
+if(TOCSIN_BUILD_TESTS)
+  add_library(example OBJECT EXCLUDE_FROM_ALL examples/library/print_patterns.cpp)
+  target_link_libraries(example PRIVATE tocsin::input tocsin::codetable tocsin::output)
+  tocsin_set_flags(example)
+endif()
+
 include(${CMAKE_CURRENT_LIST_DIR}/Package.cmake)
