@@ -29,7 +29,7 @@ Names Arrays::get_names(const std::string& name) const {
 void Arrays::put_group(const std::string& name, Arrays members) {
     const std::string prefix = name + "/";
     std::erase_if(arrays_, [&](const auto& entry) { return entry.first.starts_with(prefix); });
-    for (auto& [member, values] : members.arrays_) arrays_[prefix + member] = std::move(values);
+    for (auto& member : members.arrays_) arrays_[prefix + member.first] = std::move(member.second);
 }
 
 Arrays Arrays::get_group(const std::string& name) const {

@@ -22,7 +22,7 @@ std::string_view describe_stop(Verdict verdict) {
 
 /// The path as one word of a shell command.
 std::string shell_word(const fs::path& path) {
-    const std::string text = (path.string().starts_with('-') ? "." / path : path).string();
+    std::string text = (path.string().starts_with('-') ? "." / path : path).string();
     const auto is_plain = [](unsigned char c) {
         return std::isalnum(c) != 0 ||
                std::string_view("_-./").find(static_cast<char>(c)) != std::string_view::npos;
