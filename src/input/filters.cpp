@@ -110,8 +110,33 @@ void TimeFilter::read_periods(const parallel::Communicator& ranks, const InputOp
     });
 }
 
-std::int64_t TimeFilter::apply(AlarmColumns& alarms, const Names& station_names) const {
+void TimeFilter::check_against_log(Millis latest_alarm, const Names& station_names) const {
+    // As seconds, 20260411 and a spreadsheet's 46123.5 are both before this.
+    constexpr Millis year_1973 = 100'000'000'000;
+    const auto is_misread = [&](Millis time) {
+        return time > 0 && time < year_1973 && latest_alarm > 2 * year_1973;
+    };
+    Names strangers;
+    for (const auto& [station, periods] : periods_) {
+        if (!station.empty() && !find_name(station_names, station)) strangers.push_back(station);
+        for (const Period& period : periods) {
+            if (!is_misread(period.start) && !is_misread(period.end)) continue;
+            throw bad_input(
+                "a time of --from, --until or --exclude-periods is a number that, as seconds, "
+                "lies long before the log; write it as a date, such as 2026-04-11 14:30");
+        }
+    }
+    if (!strangers.empty()) {
+        log::warning("--exclude-periods names stations that the log lacks: {}",
+                     quoted_list(strangers));
+    }
+}
+
+std::int64_t TimeFilter::apply(const parallel::Communicator& ranks, AlarmColumns& alarms,
+                               const Names& station_names) const {
     if (periods_.empty()) return 0;
+    check_against_log(ranks.max(alarms.raised.empty() ? 0 : std::ranges::max(alarms.raised)),
+                      station_names);
     const auto periods_of = [&](const std::string& station) {
         const auto found = periods_.find(station);
         return found != periods_.end() ? found->second : std::span<const Period>();

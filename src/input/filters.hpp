@@ -38,8 +38,9 @@ public:
     /// Collective.
     TimeFilter(const parallel::Communicator& ranks, const InputOptions& options);
 
-    /// Removes this rank's alarms that were raised in such a time. Returns how many.
-    std::int64_t apply(AlarmColumns& alarms, const Names& station_names) const;
+    /// Collective. Removes the alarms that were raised in such a time. Returns this rank's count.
+    std::int64_t apply(const parallel::Communicator& ranks, AlarmColumns& alarms,
+                       const Names& station_names) const;
 
 private:
     struct Period {
@@ -48,6 +49,7 @@ private:
     };
 
     void read_periods(const parallel::Communicator& ranks, const InputOptions& options);
+    void check_against_log(Millis latest_alarm, const Names& station_names) const;
 
     /// By station, and under "" for all stations. Sorted, and apart from each other.
     std::map<std::string, std::vector<Period>> periods_;

@@ -91,21 +91,26 @@ std::string_view possible_separators(std::string_view head) {
     return is_usable ? head.substr(at + 4, 1) : ",;\t|";
 }
 
-/// "Total: 255", "255 rows selected", "Total,,,255", a rule or a comment.
-bool is_footer(const Record& record) {
-    const std::string_view first = first_filled(record.cells);
-    if (first.starts_with('#')) return true;
-    if (record.text.find_first_not_of("-=+*_|,; \t") == std::string_view::npos) return true;
-    if (first.starts_with("```")) return record.filled_cells() == 1;
-
-    const auto is_text = [](std::string_view cell) {
-        return !trimmed(cell).empty() && !number_in(cell);
-    };
-    Names words = split_at(' ', first.substr(0, first.find(':')));
+bool has_footer_word(std::string_view cell) {
+    Names words = split_at(' ', cell.substr(0, cell.find(':')));
     std::erase_if(words, [](const std::string& word) { return key_of(word).empty(); });
     words.resize(std::min<std::size_t>(words.size(), 2));
-    return std::ranges::any_of(words, is_footer_word) &&
-           std::ranges::count_if(record.cells, is_text) <= (is_footer_word(first) ? 2 : 1);
+    return std::ranges::any_of(words, is_footer_word);
+}
+
+/// "Total: 255", "255 rows selected", "Total,,,255", a rule or a comment.
+bool is_footer(const Record& record, std::size_t width) {
+    const std::string_view first = first_filled(record.cells);
+    const std::size_t filled = record.filled_cells();
+    if (record.text.find_first_not_of("-=+*_|,; \t") == std::string_view::npos) return true;
+    if (first.starts_with("# ")) return true;
+    if (first.starts_with('#') || first.starts_with("```")) return filled == 1;
+
+    const auto is_other_text = [](std::string_view cell) {
+        return !trimmed(cell).empty() && !number_in(cell) && !has_footer_word(cell);
+    };
+    return has_footer_word(first) &&
+           ((filled == 2 && width > 2) || std::ranges::none_of(record.cells, is_other_text));
 }
 
 }  // namespace
@@ -136,9 +141,11 @@ bool Header::is_repeated_by(const Record& record) const {
 
 bool Header::is_decoration(const Record& record) const {
     const std::size_t filled = record.filled_cells();
-    if (filled == 0 || is_repeated_by(record) || is_footer(record)) return true;
-    const std::string label = label_of(first_filled(record.cells));
-    return filled <= 2 && std::ranges::find(title_labels, label) != title_labels.end();
+    if (filled == 0 || is_repeated_by(record) || is_footer(record, columns.size())) return true;
+    // "Site: North" above a list of links does not make a title of "Site 1,Site 2".
+    const std::string_view first = first_filled(record.cells);
+    const bool is_label = std::ranges::none_of(first.substr(0, first.find(':')), is_digit);
+    return filled <= (is_label ? 2 : 1) && std::ranges::count(title_labels, label_of(first)) > 0;
 }
 
 void Header::check_width(const Record& record, std::size_t least) const {

@@ -62,6 +62,8 @@ RowParser::RowParser(const LogLayout& layout, const InputOptions& options,
       raised_parser_(options.times),
       cleared_parser_(options.times),
       dates_{file, {}, {}, {}} {
+    std::ranges::transform(layout.columns, column_of_.begin(),
+                           [](auto column) { return column.value_or(std::string::npos); });
     // People leave out the empty cleared time at the end of a row, but no other cell that counts.
     for (const auto column : layout.columns) {
         if (column && column != layout[Role::cleared])
@@ -81,11 +83,6 @@ void RowParser::expect(std::size_t count) {
         if (column.size() + count <= column.capacity()) return;
         column.reserve(column.size() + std::max(count, column.size()));
     });
-}
-
-std::string_view RowParser::cell(const Record& record, Role role) const {
-    const auto column = layout_[role];
-    return column ? record[*column] : std::string_view();
 }
 
 void RowParser::add(const Record& record) {

@@ -84,7 +84,11 @@ private:
     SeverityCode severity_of_alarm(const Record& record, SeverityCode stated, const Type& type);
     Place place_named(std::string_view cell);
     Type type_named(std::string_view cell);
-    [[nodiscard]] std::string_view cell(const Record& record, Role role) const;
+
+    /// Empty for a role that the file lacks.
+    [[nodiscard]] std::string_view cell(const Record& record, Role role) const {
+        return record[column_of_[static_cast<std::size_t>(role)]];
+    }
 
     const LogLayout& layout_;
     const Severities& severities_;
@@ -94,6 +98,7 @@ private:
     bool masks_numbers_;
     bool expects_dates_;
     bool path_is_object_;
+    std::array<std::size_t, role_names.size()> column_of_{};
     std::size_t least_cells_ = 0;
     TimeParser raised_parser_;
     TimeParser cleared_parser_;

@@ -143,7 +143,7 @@ ParsedInput read_logs(const parallel::Communicator& ranks, const InputOptions& o
     input.item_names = rows.types.unify(ranks, columns.type);
     input.object_names = rows.objects.unify(ranks, columns.object);
     reconcile(ranks, rows, input.station_names.size(), ids_may_be_row_numbers);
-    rows.counts.filtered += time_filter.apply(columns, input.station_names);
+    rows.counts.filtered += time_filter.apply(ranks, columns, input.station_names);
     drop_unused_names(ranks, input.station_names, columns.station);
     drop_unused_names(ranks, input.item_names, columns.type);
     drop_unused_names(ranks, input.object_names, columns.object);

@@ -3,6 +3,7 @@
 #include "cell_text.hpp"
 #include "station_table.hpp"
 #include "tocsin/core/error.hpp"
+#include "tocsin/core/log.hpp"
 #include "vocabulary.hpp"
 
 namespace tocsin::input {
@@ -110,6 +111,9 @@ NamedGraph read_topology(const parallel::Communicator& ranks, const InputOptions
             graph.links.push_back({first, first + 1, weight});
         }
     });
+    if (graph.links.empty()) {
+        log::warning("{} holds no links, so stations learn nothing from neighbours", table.name());
+    }
     findings(fmt::format("{}: {} links between columns {} and {}, {}", table.name(),
                          graph.links.size(), columns.start + 1, columns.end + 1,
                          columns.weight ? fmt::format("weighted by column {}", *columns.weight + 1)

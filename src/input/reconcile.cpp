@@ -1,8 +1,8 @@
 #include "reconcile.hpp"
 
 #include <algorithm>
-#include <utility>
 #include <tuple>
+#include <utility>
 
 #include "by_station.hpp"
 

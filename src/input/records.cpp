@@ -4,9 +4,9 @@
 #include <unicode/utf8.h>
 
 #include <algorithm>
-#include <utility>
 #include <bit>
 #include <cstring>
+#include <utility>
 
 #include "byte_marks.hpp"
 #include "tocsin/input/limits.hpp"

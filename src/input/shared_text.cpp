@@ -1,8 +1,8 @@
 #include "tocsin/input/shared_text.hpp"
 
 #include <algorithm>
-#include <utility>
 #include <limits>
+#include <utility>
 
 #include "tocsin/parallel/partition.hpp"
 

@@ -34,7 +34,8 @@ T choose(std::string_view& data, std::initializer_list<T> choices) {
 class MemoryFile {
 public:
     explicit MemoryFile(std::string_view bytes) : descriptor_(memfd_create("fuzz", 0)) {
-        require(write(descriptor_, bytes.data(), bytes.size()) == std::ssize(bytes), "it is written");
+        require(write(descriptor_, bytes.data(), bytes.size()) == std::ssize(bytes),
+                "it is written");
     }
     MemoryFile(const MemoryFile&) = delete;
     MemoryFile& operator=(const MemoryFile&) = delete;
