@@ -64,7 +64,8 @@ bool ColumnValues::rarely_repeats() const { return 2 * distinct() > rows(); }
 bool ColumnValues::holds_times_of_day() const { return share(is_time_of_day) > 0.5; }
 
 bool ColumnValues::holds_written_times() const {
-    return share([](const auto& cell) { return scan_time(cell) && !number_in(cell); }) > 0.5;
+    return share([](const auto& cell) { return scan_time(cell) && !number_in(cell); }) >
+           share([](const auto& cell) { return number_in(cell).has_value(); });
 }
 
 bool ColumnValues::holds_bare_dates() const {

@@ -22,6 +22,7 @@ public:
 
     [[nodiscard]] bool holds_times_of_day() const;
     [[nodiscard]] bool holds_bare_dates() const;
+    /// More of them than numbers.
     [[nodiscard]] bool holds_written_times() const;
     [[nodiscard]] bool holds_spreadsheet_days() const;
     /// Words without digits, or only 0 and 1.

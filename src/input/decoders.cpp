@@ -1,6 +1,7 @@
 #include "decoders.hpp"
 
 #include <unicode/ucnv.h>
+#include <unicode/ucnv_cb.h>
 #include <zlib.h>
 #include <zstd.h>
 
@@ -96,12 +97,6 @@ public:
         : from_(open_converter(encoding)), to_(open_converter("UTF-8")) {}
 
     bool step(Flow& flow) override {
-        if (owes_invalid_byte_) {
-            flow.out.front() = '\xff';
-            flow.out = flow.out.subspan(1);
-            owes_invalid_byte_ = false;
-            return true;
-        }
         const char* in = flow.in.data();
         char* out = flow.out.data();
         UErrorCode status = U_ZERO_ERROR;
@@ -111,11 +106,21 @@ public:
                        static_cast<UBool>(flow.is_last), &status);
         flow.in = flow.in.subspan(in - flow.in.data());
         flow.out = flow.out.subspan(out - flow.out.data());
-        owes_invalid_byte_ = status > U_ZERO_ERROR && status != U_BUFFER_OVERFLOW_ERROR;
-        return !owes_invalid_byte_ || flow.out.empty() || step(flow);
+        if (status > U_ZERO_ERROR && status != U_BUFFER_OVERFLOW_ERROR) {
+            throw bad_input("cannot decode the text: {}; check --encoding", u_errorName(status));
+        }
+        return true;
     }
 
 private:
+    static void mark_invalid(const void* /*context*/, UConverterToUnicodeArgs* arguments,
+                             const char* /*bytes*/, std::int32_t /*length*/,
+                             UConverterCallbackReason reason, UErrorCode* status) {
+        if (reason > UCNV_IRREGULAR) return;
+        *status = U_ZERO_ERROR;
+        ucnv_cbToUWriteUChars(arguments, &undecodable, 1, 0, status);
+    }
+
     static UConverter* open_converter(const std::string& encoding) {
         UErrorCode status = U_ZERO_ERROR;
         UConverter* converter = ucnv_open(encoding.c_str(), &status);
@@ -123,7 +128,7 @@ private:
             throw bad_input("--encoding '{}' is not known; try windows-1252, gb18030 or utf-16le",
                             encoding);
         }
-        ucnv_setToUCallBack(converter, UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &status);
+        ucnv_setToUCallBack(converter, mark_invalid, nullptr, nullptr, nullptr, &status);
         return converter;
     }
 
@@ -132,7 +137,6 @@ private:
     std::array<UChar, 4096> pivot_{};
     UChar* pivot_read_ = pivot_.data();
     UChar* pivot_written_ = pivot_.data();
-    bool owes_invalid_byte_ = false;
 };
 
 ByteSource decoded(ByteSource source, std::shared_ptr<Decoder> decoder, const std::string& name) {

@@ -11,8 +11,7 @@ namespace tocsin::input {
 [[nodiscard]] ByteSource gunzipped(ByteSource source, const std::string& name);
 [[nodiscard]] ByteSource unzstded(ByteSource source, const std::string& name);
 
-/// What is not valid in `encoding` becomes a byte that is not valid in UTF-8, so that it is
-/// reported in one place, with its line.
+/// What is not valid in `encoding` becomes `undecodable`.
 [[nodiscard]] ByteSource as_utf8(ByteSource source, const std::string& encoding);
 
 }  // namespace tocsin::input

@@ -194,7 +194,7 @@ void RecordReader::find_invalid_byte() {
         first_invalid_ = at;
         UChar32 character = 0;
         U8_NEXT(bytes, at, end_, character);
-        if (character < 0) return;
+        if (character < 0 || character == undecodable) return;
     }
     first_invalid_ = end_;
 }

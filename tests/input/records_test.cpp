@@ -4,6 +4,7 @@
 #include <hwy/targets.h>
 
 #include "support/support.hpp"
+#include "tocsin/core/names.hpp"
 #include "tocsin/input/limits.hpp"
 #include "tocsin/input/shared_text.hpp"
 

@@ -36,11 +36,15 @@ private:
     std::size_t taken_ = 0;
 };
 
+/// A code point that no text has. It marks bytes that were not valid in a file's encoding, so that
+/// they are reported with their line.
+inline constexpr char16_t undecodable = 0xffff;
+
 /// A file or pipe as UTF-8, whether it is compressed or in another encoding.
 struct TextFile {
     /// For messages.
     std::string name;
-    /// Keeps a byte-order mark. What was not valid in the file's encoding is not valid here.
+    /// Keeps a byte-order mark.
     Lookahead text;
     /// The size, if the file holds this very text, so that any part of it can be read directly.
     std::optional<std::uint64_t> plain_size;
