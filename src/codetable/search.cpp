@@ -20,6 +20,9 @@ CodeTable finish_table(Engine& engine) {
     engine.drop_rare_patterns();
     CodeTable table{
         engine.patterns().in_order(), {}, engine.standard_bits(), engine.size().total()};
+    for (Item item = 0; item < engine.patterns().item_count(); ++item) {
+        table.usages.push_back(engine.size().usage(item));
+    }
     for (const EntryId pattern : engine.patterns().order()) {
         table.usages.push_back(engine.size().usage(pattern));
     }

@@ -67,6 +67,7 @@ public:
           cell_count_(cell_count) {}
 
     void start() {
+        engine_.drop_rare_patterns();
         engine_.prune_all();
         remember_as_best();
         refill();

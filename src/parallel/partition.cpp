@@ -33,6 +33,12 @@ Partition Partition::by_work(std::span<const std::int64_t> work, int rank_count)
     return partition;
 }
 
+std::vector<std::uint32_t> Partition::numbers_of(int rank) const {
+    std::vector<std::uint32_t> numbers(end(rank) - begin(rank));
+    std::iota(numbers.begin(), numbers.end(), begin(rank));
+    return numbers;
+}
+
 int Partition::owner(std::uint64_t number) const {
     return static_cast<int>(std::ranges::upper_bound(bounds_, number) - bounds_.begin() - 1);
 }

@@ -32,7 +32,6 @@ constexpr auto run_files = std::to_array<std::string_view>({
     "summary.json",
     "patterns.jsonl",
     "stations.jsonl",
-    "evaluation.json",
     "merges.jsonl",
     "tokens.jsonl",
     "sets.jsonl",

@@ -38,9 +38,15 @@ struct SearchSettings {
 struct CodeTable {
     /// In cover order.
     Ragged<Item> patterns;
+    /// By entry: the single items, and then the patterns.
     std::vector<Weight> usages;
     Bits standard_bits = 0;
     Bits compressed_bits = 0;
+
+    [[nodiscard]] std::size_t item_count() const { return usages.size() - patterns.size(); }
+    [[nodiscard]] Weight usage_of_pattern(std::size_t index) const {
+        return usages[item_count() + index];
+    }
 
     [[nodiscard]] store::Arrays to_arrays() const;
     [[nodiscard]] static CodeTable from_arrays(const store::Arrays& arrays);

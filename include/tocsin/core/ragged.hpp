@@ -49,6 +49,11 @@ struct Ragged {
     /// Makes a list of the values that were appended since the last one.
     void close_list() { offsets.push_back(values.size()); }
 
+    /// Closes lists until there are `count`. All but the first of them are empty.
+    void pad_to(std::size_t count) {
+        if (size() < count) offsets.resize(count + 1, values.size());
+    }
+
     void clear() {
         offsets.resize(1);
         values.clear();

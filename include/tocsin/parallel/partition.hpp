@@ -19,6 +19,7 @@ public:
 
     [[nodiscard]] std::uint64_t begin(int rank) const { return bounds_[rank]; }
     [[nodiscard]] std::uint64_t end(int rank) const { return bounds_[rank + 1]; }
+    [[nodiscard]] std::vector<std::uint32_t> numbers_of(int rank) const;
     [[nodiscard]] int owner(std::uint64_t number) const;
 
 private:

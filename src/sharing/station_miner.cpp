@@ -1,0 +1,112 @@
+#include "station_miner.hpp"
+
+#include <algorithm>
+
+namespace tocsin::sharing {
+namespace {
+
+/// A fainter row changes next to nothing, and costs as much time as any other.
+constexpr double least_row_weight = 0.01;
+
+}  // namespace
+
+StationMiner::StationMiner(const StationLog& log, const NetworkCode& network,
+                           DictionaryCovers& covers, const Samples& samples, Weight least_usage)
+    : log_(log),
+      network_(network),
+      covers_(covers),
+      samples_(samples),
+      least_usage_(least_usage),
+      coder_(network),
+      by_set_(log.set_count()),
+      local_items_(log.item_count()),
+      by_entry_(network.dictionary.id_count()) {}
+
+void StationMiner::borrow(std::span<const Loan> loans, Weight Borrowing::*amount) {
+    for (const auto& [lender, factor] : loans) {
+        double total = 0;
+        for (const Sample& sample : samples_[lender]) {
+            by_set_[sample.set].borrowed += factor * sample.coefficient;
+            total += factor * sample.coefficient;
+        }
+        if (total < least_row_weight) continue;
+        auto known = std::ranges::find(code_.borrowings, lender, &Borrowing::lender);
+        if (known == code_.borrowings.end()) known = code_.borrowings.insert(known, {lender, 0, 0});
+        (*known).*amount = to_weight(total);
+    }
+}
+
+StationProblem StationMiner::pose(StationId station, std::span<const Loan> by_link,
+                                  std::span<const Loan> by_likeness) {
+    code_ = {};
+    code_.station = station;
+    for (const Sample& sample : samples_[station]) {
+        by_set_[sample.set] = {0, static_cast<double>(sample.count), sample.recent_count};
+        code_.own_transactions += sample.count * unit_weight;
+    }
+    borrow(by_link, &Borrowing::by_link);
+    borrow(by_likeness, &Borrowing::by_likeness);
+
+    StationProblem problem;
+    rows_.clear();
+    by_set_.drain([&](SetId set, const RowWeight& weight) {
+        if (weight.count + weight.borrowed < least_row_weight) return;
+        rows_.push_back({set, to_weight(weight.recent_count + weight.borrowed)});
+        problem.rows.push_back(log_.items(set), to_weight(weight.count + weight.borrowed));
+    });
+    if (network_.lends_dictionary) problem.start = likely_patterns(problem.rows);
+
+    local_items_.update(problem.rows.sets.values, [](Item&) {});
+    problem.items.assign(local_items_.ids().begin(), local_items_.ids().end());
+    std::ranges::sort(problem.items);
+    for (Item local = 0; local < problem.items.size(); ++local)
+        local_items_[problem.items[local]] = local;
+    for (Item& item : problem.rows.sets.values) item = local_items_.peek(item);
+    for (Item& item : problem.start.values) item = local_items_.peek(item);
+    local_items_.clear();
+    return problem;
+}
+
+Ragged<Item> StationMiner::likely_patterns(const WeightedRows& rows) {
+    for (std::size_t row = 0; row < rows_.size(); ++row) {
+        by_entry_.update(covers_.within(rows_[row].set),
+                         [&](Weight& support) { support += rows.weights[row]; });
+    }
+    std::vector<EntryId> likely;
+    by_entry_.drain([&](EntryId pattern, Weight support) {
+        if (support >= least_usage_) likely.push_back(pattern);
+    });
+    // The dictionary's ids rise in cover order.
+    std::ranges::sort(likely);
+    Ragged<Item> patterns;
+    for (const EntryId pattern : likely) patterns.push_back(network_.dictionary.items(pattern));
+    return patterns;
+}
+
+StationCode StationMiner::finish(const StationProblem& problem, const codetable::CodeTable& table) {
+    Itemset items;
+    for (std::size_t i = 0; i < table.patterns.size(); ++i) {
+        items.clear();
+        for (const Item local : table.patterns[i]) items.push_back(problem.items[local]);
+        EntryId entry = network_.dictionary.find(items);
+        if (entry == codetable::no_entry) {
+            entry =
+                network_.dictionary.id_count() + static_cast<EntryId>(code_.own_patterns.size());
+            code_.own_patterns.push_back(items);
+        }
+        code_.patterns.push_back({entry, table.usage_of_pattern(i)});
+    }
+    coder_.select(&code_);
+    by_entry_.grow(network_.dictionary.id_count() + code_.own_patterns.size());
+    for (const Row& row : rows_) {
+        by_entry_.update(coder_.cover(log_.items(row.set), covers_.within(row.set)),
+                         [&](Weight& usage) { usage += row.recent; });
+        code_.transactions += row.recent;
+    }
+    code_.usages.reserve(by_entry_.ids().size());
+    by_entry_.drain([&](EntryId entry, Weight usage) { code_.usages.push_back({entry, usage}); });
+    std::ranges::sort(code_.usages, {}, &EntryUsage::entry);
+    return std::move(code_);
+}
+
+}  // namespace tocsin::sharing
