@@ -90,7 +90,8 @@ bool ColumnValues::holds_spreadsheet_days() const {
 bool ColumnValues::holds_flags() const {
     const auto is_word = [](const auto& cell) { return !has_digit(cell) && is_filled(cell); };
     const auto is_bit = [](const auto& cell) { return cell == "0" || cell == "1"; };
-    return share(is_word) > 0.5 || (share(is_bit) == 1 && std::ranges::count(cells_, "1") > 0);
+    return (share(is_word) > 0.5 && !holds_written_times()) ||
+           (share(is_bit) == 1 && std::ranges::count(cells_, "1") > 0);
 }
 
 bool ColumnValues::holds_states(bool only) const {

@@ -25,7 +25,7 @@ public:
     /// More of them than numbers.
     [[nodiscard]] bool holds_written_times() const;
     [[nodiscard]] bool holds_spreadsheet_days() const;
-    /// Words without digits, or only 0 and 1.
+    /// Words and no dates, or only 0 and 1.
     [[nodiscard]] bool holds_flags() const;
     /// Raises, clears and acknowledgements: every value if `only`, else most.
     [[nodiscard]] bool holds_states(bool only) const;

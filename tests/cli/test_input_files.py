@@ -111,9 +111,10 @@ def test_what_is_no_text_file(tmp_path):
 
 
 def test_an_endless_line_is_refused():
-    with subprocess.Popen(["tr", "\\0", "x"], stdin=open("/dev/zero"), stdout=subprocess.PIPE) as source:
-        assert "longer than the limit" in refusal("inspect", "-", "--input-format", "sets", stdin=source.stdout)
-        source.kill()
+    with open("/dev/zero") as zeros, \
+            subprocess.Popen(["tr", "\\0", "x"], stdin=zeros, stdout=subprocess.PIPE) as line:
+        message = refusal("inspect", "-", "--input-format", "sets", stdin=line.stdout)
+    assert "longer than the limit" in message
 
 
 def test_doubts_are_flagged(tmp_path):

@@ -49,7 +49,8 @@ def test_a_pair_in_seven_of_a_hundred_rows(tmp_path, share, expected):
 
 
 def test_a_triple_among_five_thousand_rare_types(tmp_path):
-    windows = [[f"rare{2 * row}", f"rare{2 * row + 1}", *("abc" if row % 25 == 0 else "")] for row in range(2500)]
+    windows = [[f"rare{2 * row}", f"rare{2 * row + 1}", *("abc" if row % 25 == 0 else "")]
+               for row in range(2500)]
     assert mine(tmp_path, log_of(windows)) == {frozenset("abc"): 100}
 
 

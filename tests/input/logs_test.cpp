@@ -81,6 +81,13 @@ TEST(Clears, WithAClearedTimeEveryRowIsAnAlarm) {
         (Names{"S/A 10-15 major", "S/A 20 minor", "S/A 30"}));
 }
 
+TEST(Clears, WordsAmongClearedTimesDoNotHideTheColumn) {
+    EXPECT_THAT(Reading().refusal("time,site,alarm,cleared\n1,S,A,2026-04-11 10:00\n"
+                                  "2,S,A,later\n3,S,A,later\n"),
+                HasSubstr(":3: 'later'"));
+    EXPECT_EQ(alarms_in("time,site,alarm,cleared\n1,S,A,yes\n"), Names{"S/A 1"});
+}
+
 TEST(Clears, EndTheAlarmOfTheirObjectAndType) {
     const ParsedInput input = Reading().read(
         {"time,site,alarm,port,state\n30,S,A,1,clear\n10,S,A,1,raise\n11,S,A,2,raise\n"
