@@ -1,6 +1,7 @@
 #include "commands.hpp"
 #include "input_options.hpp"
 #include "job_command.hpp"
+#include "tocsin/apply/run_model.hpp"
 #include "tocsin/hierarchy/drawing.hpp"
 #include "tocsin/hierarchy/results.hpp"
 #include "tocsin/hierarchy/search.hpp"
@@ -45,7 +46,14 @@ class Hierarchy : public JobCommand {
         job.write_root_result("summary.json", [&] { return summary.as_document(); });
         job.write_root_result("hierarchy.dot",
                               [&] { return hierarchy::draw_graph(tokens, names, top_); });
-        job.write_model([&] { return hierarchy::save_merges(tokens.merges()); });
+        job.write_model([&] {
+            store::Arrays model;
+            apply::RunInfo{"hierarchy", names, transactions.station_names, windowing_,
+                           input_.naming}
+                .add_to(model);
+            model.put_group("merges", hierarchy::save_merges(tokens.merges()));
+            return model;
+        });
         return fmt::format("{} merges left {} tokens; {} symbols became {}.\n{}",
                            tokens.merges().size(), tokens.kept().size(), input_symbols, symbols,
                            hierarchy::draw_tree(tokens, names, top_));
