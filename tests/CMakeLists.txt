@@ -1,8 +1,8 @@
 find_package(GTest REQUIRED)
 
-add_library(tocsin_test_support STATIC support/main.cpp support/support.cpp)
+add_library(tocsin_test_support STATIC support/main.cpp support/naive_table.cpp support/support.cpp)
 target_include_directories(tocsin_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(tocsin_test_support PUBLIC tocsin::parallel GTest::gmock)
+target_link_libraries(tocsin_test_support PUBLIC tocsin::parallel GTest::gmock PRIVATE hwy::hwy)
 tocsin_set_flags(tocsin_test_support)
 
 # Open MPI refuses root, and spins when ranks share a core, unless it is told otherwise.

@@ -19,6 +19,13 @@ constexpr std::uint64_t reverse_bits(std::uint64_t word) {
     return __builtin_bswap64(word);
 }
 
+ItemSpan rare_items(const CandidateBand::Buckets::value_type& bucket,
+                    const CandidateBand::Candidate& candidate) {
+    const int common = std::popcount(candidate.mask.low) + std::popcount(candidate.mask.high << 1);
+    return ItemSpan(bucket.second.rare_items)
+        .subspan(candidate.first_rare_item, bucket.first.length - common);
+}
+
 }  // namespace
 
 CandidateBand::CandidateBand(Milestone after, std::size_t capacity)
@@ -79,37 +86,35 @@ void CandidateBand::sort() {
 }
 
 // Of two sets of one length, the one with the lowest item that they do not share comes first. So
-// a vector sort on the reversed bits of the first 96 items does nearly all the work.
+// a vector sort on the reversed bits of the first items does most of the work.
 void CandidateBand::sort(Buckets::value_type& bucket) {
     auto& candidates = bucket.second.candidates;
     if (candidates.size() < 2) return;
-    const std::vector<Candidate> unsorted(candidates.begin(), candidates.end());
-    std::vector<hwy::uint128_t> keys(unsorted.size());
-    for (std::size_t i = 0; i < keys.size(); ++i) {
-        keys[i].hi = reverse_bits(unsorted[i].mask.low);
-        keys[i].lo = reverse_bits(unsorted[i].mask.high) >> 32 << 32 | i;
-    }
-    hwy::Sorter()(keys.data(), keys.size(), hwy::SortDescending());
+    unsorted_.assign(candidates.begin(), candidates.end());
+    const std::uint64_t index_mask = std::bit_ceil(unsorted_.size()) - 1;
+    keys_.resize(unsorted_.size());
+    for (std::size_t i = 0; i < keys_.size(); ++i)
+        keys_[i] = (reverse_bits(~unsorted_[i].mask.low) & ~index_mask) | i;
+    hwy::Sorter()(keys_.data(), keys_.size(), hwy::SortAscending());
 
-    const auto candidate_of = [&](hwy::uint128_t key) {
-        return unsorted[static_cast<std::uint32_t>(key.lo)];
+    const auto comes_first = [&](std::uint64_t key, std::uint64_t other_key) {
+        const Candidate& one = unsorted_[key & index_mask];
+        const Candidate& other = unsorted_[other_key & index_mask];
+        if (const auto differ = one.mask.low ^ other.mask.low; differ != 0)
+            return (one.mask.low & differ & -differ) != 0;
+        if (const auto differ = one.mask.high ^ other.mask.high; differ != 0)
+            return (one.mask.high & differ & -differ) != 0;
+        return std::ranges::lexicographical_compare(rare_items(bucket, one),
+                                                    rare_items(bucket, other));
     };
-    Itemset left;
-    Itemset right;
-    for (auto run = keys.begin(); run != keys.end();) {
-        const auto run_end = std::find_if(run + 1, keys.end(), [&](hwy::uint128_t key) {
-            return key.hi != run->hi || (key.lo ^ run->lo) >> 32 != 0;
-        });
-        if (run_end - run > 1) {
-            std::sort(run, run_end, [&](hwy::uint128_t a, hwy::uint128_t b) {
-                get_items(bucket, candidate_of(a), left);
-                get_items(bucket, candidate_of(b), right);
-                return left < right;
-            });
-        }
+    for (auto run = keys_.begin(); run != keys_.end();) {
+        const auto run_end =
+            std::find_if(run + 1, keys_.end(), [&](auto key) { return (key ^ *run) > index_mask; });
+        if (run_end - run > 1) std::sort(run, run_end, comes_first);
         run = run_end;
     }
-    std::ranges::transform(keys, candidates.begin(), candidate_of);
+    std::ranges::transform(keys_, candidates.begin(),
+                           [&](auto key) { return unsorted_[key & index_mask]; });
 }
 
 // Drops the last quarter.
@@ -131,8 +136,8 @@ void CandidateBand::get_items(const Buckets::value_type& bucket, const Candidate
                               Itemset& items) {
     items.clear();
     candidate.mask.append_common_items(items);
-    const auto rare = ItemSpan(bucket.second.rare_items)
-                          .subspan(candidate.first_rare_item, bucket.first.length - items.size());
+    if (!candidate.mask.has_rare()) return;
+    const ItemSpan rare = rare_items(bucket, candidate);
     items.insert(items.end(), rare.begin(), rare.end());
 }
 

@@ -48,13 +48,16 @@ private:
     std::vector<Diagonal> unshared_;
 };
 
-/// Leaves out what cannot reach a row, with a wide margin for the unknown diagonals.
+/// Leaves out what cannot reach a row, with a wide margin for the unknown diagonals. No margin is
+/// wide enough for a hub, so the source's own neighbours stay.
 void append_strongest(const Column& column, std::span<const std::uint32_t> vertices,
-                      std::size_t station_count, Ragged<RawEntry>& rows) {
+                      const Adjacency& graph, Ragged<RawEntry>& rows) {
     const double least = column.values.front() * least_closeness / 16;
     std::vector<RawEntry> found;
     for (std::size_t place = 1; place < vertices.size(); ++place) {
-        if (vertices[place] < station_count && column.values[place] >= least) {
+        const bool may_reach =
+            place <= graph.arcs(vertices.front()).size() || column.values[place] >= least;
+        if (vertices[place] < graph.station_count() && may_reach) {
             found.push_back({vertices[place], {column.values[place], column.exponent}});
         }
     }
@@ -116,7 +119,7 @@ std::vector<Ragged<Neighbour>> diffusion_rows(const parallel::Communicator& rank
     Ragged<RawEntry> raw;
     for (const StationId station : stations) {
         for (const Column& column : columns_of(station)) {
-            append_strongest(column, patch.vertices(), graph.station_count(), raw);
+            append_strongest(column, patch.vertices(), graph, raw);
         }
     }
     diagonals.share(ranks);

@@ -164,6 +164,7 @@ private:
         const WeightedRows rows = parallel::spread_rows(ranks_, std::move(problem.rows));
         const store::Stage search = stage_.part(std::to_string(station));
         stage_.keep([&] { return gather_codes(ranks_, codes_); });
+        search_.least_usage = ranks_.max(problem.least_usage);
         const auto table =
             codetable::mine(ranks_, {rows, problem.items.size(), problem.start}, search_, search);
         search.keep([] { return store::Arrays(); });
@@ -180,6 +181,7 @@ private:
         while (count < std::min(allowed, std::ssize(stations)) &&
                std::chrono::steady_clock::now() < deadline) {
             const StationProblem problem = pose(stations[count++]);
+            search_.least_usage = problem.least_usage;
             const auto table =
                 problem.rows.size() == 0
                     ? codetable::CodeTable()

@@ -9,7 +9,7 @@
 namespace tocsin::sharing {
 namespace {
 
-const double early_share = getenv("EARLY") ? atof(getenv("EARLY")) : 0.75;
+constexpr double early_share = 0.75;
 /// The sample ends at this many stations, or once they have this many held-out samples.
 constexpr std::size_t most_sampled_stations = 1024;
 constexpr std::int64_t enough_held_out_samples = 8000;

@@ -9,7 +9,7 @@
 namespace tocsin::sharing {
 namespace {
 
-const std::size_t alike_count = getenv("ALIKE") ? atoi(getenv("ALIKE")) : 32;
+constexpr std::size_t alike_count = 16;
 /// A profile keeps a station's most frequent alarm types.
 constexpr std::size_t profile_size = 48;
 /// A network up to this size is searched whole.

@@ -1,12 +1,22 @@
 #include "station_miner.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace tocsin::sharing {
 namespace {
 
 /// A fainter row changes next to nothing, and costs as much time as any other.
 constexpr double least_row_weight = 0.01;
+
+/// Heavy borrowing predicts best, but lets in patterns that are rare among the lenders. To be the
+/// station's, a pattern must be expected half a time or more in a history as long as its own.
+Weight least_usage_for_history(const WeightedRows& rows, Weight own_transactions) {
+    constexpr std::int64_t shortest_history = 8;
+    if (own_transactions == 0) return 0;
+    const std::int64_t history = std::max(own_transactions / unit_weight, shortest_history);
+    return std::reduce(rows.weights.begin(), rows.weights.end()) / (2 * history);
+}
 
 }  // namespace
 
@@ -54,7 +64,9 @@ StationProblem StationMiner::pose(StationId station, std::span<const Loan> by_li
         rows_.push_back({set, to_weight(weight.recent_count + weight.borrowed)});
         problem.rows.push_back(log_.items(set), to_weight(weight.count + weight.borrowed));
     });
-    if (network_.lends_dictionary) problem.start = likely_patterns(problem.rows);
+    problem.least_usage =
+        std::max(least_usage_, least_usage_for_history(problem.rows, code_.own_transactions));
+    if (network_.lends_dictionary) problem.start = likely_patterns(problem);
 
     local_items_.update(problem.rows.sets.values, [](Item&) {});
     problem.items.assign(local_items_.ids().begin(), local_items_.ids().end());
@@ -67,14 +79,14 @@ StationProblem StationMiner::pose(StationId station, std::span<const Loan> by_li
     return problem;
 }
 
-Ragged<Item> StationMiner::likely_patterns(const WeightedRows& rows) {
+Ragged<Item> StationMiner::likely_patterns(const StationProblem& problem) {
     for (std::size_t row = 0; row < rows_.size(); ++row) {
         by_entry_.update(covers_.within(rows_[row].set),
-                         [&](Weight& support) { support += rows.weights[row]; });
+                         [&](Weight& support) { support += problem.rows.weights[row]; });
     }
     std::vector<EntryId> likely;
     by_entry_.drain([&](EntryId pattern, Weight support) {
-        if (support >= least_usage_) likely.push_back(pattern);
+        if (support >= problem.least_usage) likely.push_back(pattern);
     });
     // The dictionary's ids rise in cover order.
     std::ranges::sort(likely);

@@ -17,6 +17,7 @@ struct StationProblem {
     Ragged<Item> start;
     /// By the problem's own number, an item's number in the log.
     Itemset items;
+    Weight least_usage = 0;
 };
 
 /// Turns one station after another into a problem, and its mined table into a code.
@@ -45,7 +46,7 @@ private:
     };
 
     void borrow(std::span<const Loan> loans, Weight Borrowing::*amount);
-    [[nodiscard]] Ragged<Item> likely_patterns(const WeightedRows& rows);
+    [[nodiscard]] Ragged<Item> likely_patterns(const StationProblem& problem);
 
     const StationLog& log_;
     const NetworkCode& network_;

@@ -89,8 +89,6 @@ Settings validate(const Training& training, const FixedSettings& fixed, const st
             Settings settings = before.settings;
             settings.*member = choice;
             const Trial trial = with_best_masses(sample, fixed, settings, 1);
-            if (getenv("V"))
-                fmt::print("{} {:.5f}\n", describe(trial.settings), trial.cost / before.cost);
             if (trial.cost < std::min(best.cost, before.cost * (1 - least_improvement)))
                 best = trial;
         }

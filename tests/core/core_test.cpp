@@ -1,10 +1,13 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "support/support.hpp"
+#include "tocsin/core/bitmap.hpp"
 #include "tocsin/core/itemset_table.hpp"
+#include "tocsin/core/log2.hpp"
 #include "tocsin/core/names.hpp"
 
 namespace tocsin {
@@ -31,6 +34,49 @@ TEST(NaturalOrder, IsATotalOrder) {
         if (natural_less(names[0], names[1]) && natural_less(names[1], names[2])) {
             EXPECT_TRUE(natural_less(names[0], names[2]));
         }
+    });
+}
+
+TEST(StableLog2, AgreesWithTheLibrary) {
+    test::Random random(1);
+    for (int i = 0; i < 10'000; ++i) {
+        const double x = std::ldexp(static_cast<double>(random() >> 11) + 1,
+                                    static_cast<int>(random() % 80) - 80);
+        EXPECT_NEAR(stable_log2(x), std::log2(x), 1e-14);
+    }
+    EXPECT_EQ(stable_log2(1), 0);
+    EXPECT_EQ(stable_log2(1024), 10);
+}
+
+TEST(Bitmap, KernelsAgreeWithBitByBit) {
+    test::on_every_vector_target([] {
+        test::for_seeds(40, [](test::Random& random) {
+            const std::size_t words = test::between(random, 1, 40);
+            std::vector<bitmap::Word> bits(5 * words);
+            std::ranges::generate(bits, random);
+            const bitmap::Word* base = bits.data();
+            const bitmap::Word* other = base + words;
+            std::vector<std::uint32_t> common;
+            std::int64_t total = 0;
+            for (std::uint32_t at = 0; at < words * bitmap::word_bits; ++at) {
+                if (!bitmap::test(base, at) || !bitmap::test(other, at)) continue;
+                common.push_back(at);
+                for (int plane = 0; plane < 3; ++plane)
+                    total += bitmap::test(&bits[(2 + plane) * words], at) ? 1 << plane : 0;
+            }
+            std::vector<std::uint32_t> found;
+            bitmap::append_common_bits(std::array{base, other}, words, found);
+            EXPECT_EQ(found, common);
+
+            std::vector<bitmap::Word> both(words);
+            std::int64_t sum = 0;
+            bitmap::intersect_and_weigh({base, words}, {&other, 1}, {&bits[2 * words], 3},
+                                        both.data(), &sum);
+            found.clear();
+            bitmap::for_each_bit(both, [&](std::uint32_t at) { found.push_back(at); });
+            EXPECT_EQ(found, common);
+            EXPECT_EQ(sum, total);
+        });
     });
 }
 

@@ -1,0 +1,1 @@
+tocsin_add_test(counting SOURCES counting_test.cpp)

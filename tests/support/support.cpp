@@ -1,6 +1,9 @@
 #include "support/support.hpp"
 
+// As in the kernels, so that the same targets are listed.
+#define HWY_WANT_AVX3_DL
 #include <gtest/gtest.h>
+#include <hwy/targets.h>
 
 #include <cstdlib>
 #include <fstream>
@@ -74,6 +77,30 @@ Ragged<Item> random_sets(Random& random, std::size_t count, Item item_count) {
         sets.push_back(Itemset(items.begin(), items.end()));
     }
     return sets;
+}
+
+RandomRows random_rows(Random& random, std::size_t most_sets, std::size_t longest) {
+    const Item used_items = between(random, 4, 24);
+    const Item stride = random() % 2 == 0 ? 1 : 13;
+    const Ragged<Item> drawn = random_sets(random, between(random, 1, most_sets), used_items);
+    Ragged<Item> sets;
+    for (std::size_t i = 0; i < drawn.size(); ++i)
+        sets.push_back(drawn[i].first(std::min(longest, drawn[i].size())));
+    for (Item& item : sets.values) item *= stride;
+    WeightedRows rows = merge_equal_sets(sets);
+    if (random() % 2 == 0) {
+        for (Weight& weight : rows.weights) weight = weight * between(random, 1, 150) / 100;
+    }
+    return {std::move(rows), used_items * stride};
+}
+
+void on_every_vector_target(const std::function<void()>& action) {
+    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+        SCOPED_TRACE(hwy::TargetName(target));
+        hwy::SetSupportedTargetsForTest(target);
+        action();
+    }
+    hwy::SetSupportedTargetsForTest(0);
 }
 
 WeightedRows my_share(const WeightedRows& rows) {

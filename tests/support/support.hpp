@@ -48,6 +48,17 @@ void for_seeds(int count, const std::function<void(Random&)>& property);
 /// Non-empty sets, each made of a few planted patterns and some noise.
 [[nodiscard]] Ragged<Item> random_sets(Random& random, std::size_t count, Item item_count);
 
+/// Distinct rows of at most `longest` items. Half of the time their weights are not whole, and half
+/// of the time some items are past those that have a bit of their own in a mask.
+struct RandomRows {
+    WeightedRows rows;
+    std::size_t item_count;
+};
+[[nodiscard]] RandomRows random_rows(Random& random, std::size_t most_sets, std::size_t longest);
+
+/// Runs `action` with the vector kernels of each instruction set that this processor has.
+void on_every_vector_target(const std::function<void()>& action);
+
 /// The rows that this rank takes of those that all ranks have.
 [[nodiscard]] WeightedRows my_share(const WeightedRows& rows);
 

@@ -97,7 +97,7 @@ private:
     [[nodiscard]] bool is_in_range(Grade grade, ItemSpan items) const;
     void keep_holders(Candidate& candidate, RowBitmap& holders);
     [[nodiscard]] Bucket& bucket_of(Grade grade);
-    static void sort(Buckets::value_type& bucket);
+    void sort(Buckets::value_type& bucket);
     void trim();
 
     Milestone after_;
@@ -111,6 +111,8 @@ private:
     /// Each frame is its number of words, and then its rows.
     std::vector<RowId> frames_;
     std::vector<bitmap::Word> bitmaps_;
+    std::vector<Candidate> unsorted_;
+    std::vector<std::uint64_t> keys_;
 };
 
 }  // namespace tocsin::counting
