@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(tocsin ${sources})
 foreach(part IN LISTS TOCSIN_PARTS)
-  if(TARGET tocsin::${part})
+  if(NOT part STREQUAL cli)
     target_link_libraries(tocsin PRIVATE tocsin::${part})
   endif()
 endforeach()

@@ -60,8 +60,8 @@ class Hierarchy : public JobCommand {
     }
 
     /// Every rank formats a share of each file.
-    static void write_lists(const store::Job& job, const hierarchy::Tokens& tokens,
-                            const Names& names, const hierarchy::SharedSets& sets) {
+    static void write_lists(store::Job& job, const hierarchy::Tokens& tokens, const Names& names,
+                            const hierarchy::SharedSets& sets) {
         const hierarchy::SymbolWriter writer(names, tokens.merges().size());
         const auto shares = parallel::Partition::even(tokens.merges().size(), job.ranks().size());
         const std::size_t first = shares.begin(job.ranks().rank());

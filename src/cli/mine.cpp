@@ -54,7 +54,6 @@ class Mine : public JobCommand {
 
     void mine_dictionary(store::Job& job, const WeightedRows& rows, std::size_t item_count,
                          bool for_log, Findings& found) const {
-        job.pause();
         const Ragged<Item> none;
         const codetable::Problem problem{rows, item_count, none};
         found.dictionary = codetable::mine(job.ranks(), problem, search_.settings(for_log),
@@ -88,8 +87,16 @@ class Mine : public JobCommand {
         return found;
     }
 
-    static void write_results(const store::Job& job, const apply::RunInfo& info,
-                              const Findings& found, output::JsonObject& summary) {
+    static void write_results(store::Job& job, const apply::RunInfo& info, const Findings& found,
+                              output::JsonObject& summary) {
+        // The largest file first, so that the disk takes it while the others are made.
+        store::Arrays model = found.model.gather(job.ranks());
+        job.write_model([&] {
+            info.add_to(model);
+            model.put("network/counts", found.dictionary.usages);
+            model.put("network/supports", found.supports);
+            return std::move(model);
+        });
         const output::JsonNames items(info.item_names);
         job.write_root_result("patterns.jsonl", [&] {
             return sharing::pattern_lines(found.dictionary, found.supports, items);
@@ -102,13 +109,6 @@ class Mine : public JobCommand {
         if (found.model.sharing == Sharing::kernel)
             summary.set("settings", sharing::settings_as_json(found.model.settings));
         job.write_root_result("summary.json", [&] { return summary.as_document(); });
-        store::Arrays model = found.model.gather(job.ranks());
-        job.write_model([&] {
-            info.add_to(model);
-            model.put("network/counts", found.dictionary.usages);
-            model.put("network/supports", found.supports);
-            return std::move(model);
-        });
     }
 
     [[nodiscard]] std::string describe_findings(const codetable::CodeTable& dictionary,

@@ -19,7 +19,10 @@ public:
     explicit CommandConfig(const CLI::App& program) : program_(program) {}
 
     std::vector<CLI::ConfigItem> from_config(std::istream& input) const override {
-        std::vector<CLI::ConfigItem> settings = CLI::ConfigTOML::from_config(input);
+        // Windows editors put a byte order mark first.
+        std::string text(std::istreambuf_iterator<char>(input), {});
+        std::istringstream plain(text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0));
+        std::vector<CLI::ConfigItem> settings = CLI::ConfigTOML::from_config(plain);
         std::vector<std::string> chosen;
         for (const CLI::App* app = &program_; !app->get_subcommands().empty();) {
             app = app->get_subcommands().front();
@@ -140,7 +143,6 @@ Invocation parse_command_line(Names arguments) {
     for (const CommandEntry& entry : all_commands()) {
         const std::size_t index = commands.size();
         commands.push_back(entry.make());
-        if (!commands.back()) continue;
         Options options = Options(program).subcommand(
             std::string(entry.name), std::string(entry.summary),
             [&, index] { invocation.command = std::move(commands[index]); });

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace tocsin::codetable {
 namespace {
@@ -18,11 +19,19 @@ CandidateScreen::CandidateScreen(Engine& engine, const WeightedRows& rows, std::
       rows_(rows),
       least_usage_(std::max<Weight>(engine.least_usage(), 1)),
       scope_{0, last_place, length, std::ranges::max(rows.sets.lengths())},
-      terms_(rows.size()),
-      takers_(rows.size() + 1) {}
+      covered_earlier_(rows.size()),
+      savings_(rows.size()),
+      takers_(rows.size()) {}
 
-void CandidateScreen::forget() {
-    ++stamp_;
+void CandidateScreen::forget(std::span<const RowId> edited_rows) {
+    drop_aids();
+    edited_rows_.insert(edited_rows_.end(), edited_rows.begin(), edited_rows.end());
+    if (edited_rows_.size() < rows_.size()) return;
+    edited_rows_.clear();
+    ends_length_ = false;
+}
+
+void CandidateScreen::drop_aids() {
     drop_bound();
     bitmaps_.clear();
     work_without_bitmaps_ = 0;
@@ -33,9 +42,16 @@ void CandidateScreen::drop_bound() {
     work_without_bound_ = 0;
 }
 
-void CandidateScreen::aim(Weight support, Place place) {
-    if (place != scope_.place) forget();
-    scope_.place = place;
+void CandidateScreen::aim(Weight support, EntryId successor) {
+    const PatternIndex& patterns = engine_.patterns();
+    const bool ends_length =
+        successor == no_entry || patterns.items(successor).size() < scope_.length;
+    const Place place = patterns.place_or_last(successor);
+    if (std::exchange(scope_.place, place) != place) drop_aids();
+    if (!std::exchange(ends_length_, ends_length) || !ends_length)
+        edited_rows_ = indices(rows_.size());
+    for (const RowId row : edited_rows_) refresh_covered_earlier(row);
+    edited_rows_.clear();
     // A bound for a higher support holds, but grows loose.
     if (support > scope_.most_usage || 5 * support < 4 * scope_.most_usage) drop_bound();
     if (!bound_) scope_.most_usage = support;
@@ -50,21 +66,37 @@ void CandidateScreen::count_trial() {
     ++stamp_;
 }
 
-const CandidateScreen::RowTerms& CandidateScreen::refresh(RowId row) {
+void CandidateScreen::refresh_covered_earlier(RowId row) {
     const PatternIndex& patterns = engine_.patterns();
-    RowTerms& terms = terms_[row] = {{}, rows_.weights[row], 0, stamp_};
-    double savings = 0;
+    ItemMask covered;
     for (const EntryId entry : engine_.covers().cover(row)) {
-        if (patterns.place(entry) < scope_.place) {
-            terms.covered_earlier |= patterns.mask(entry);
-        } else if (bound_) {
-            savings += bound_->savings(entry);
-        }
+        const bitmap::Word earlier = bitmap::all_if(patterns.place(entry) < scope_.place);
+        covered |= patterns.mask(entry) & ItemMask{earlier, earlier};
     }
-    savings *= to_real(terms.weight);
+    covered_earlier_[row] = covered;
+}
+
+float CandidateScreen::savings_of(RowId row) {
+    if (savings_[row].stamp == stamp_) return savings_[row].bits;
+    double bits = 0;
+    for (const EntryId entry : engine_.covers().cover(row)) bits += bound_->savings(entry);
+    bits *= to_real(rows_.weights[row]);
     // Raised by more than the conversion can lose.
-    terms.savings = static_cast<float>(savings + std::abs(savings) * 1e-6);
-    return terms;
+    savings_[row] = {static_cast<float>(bits + std::abs(bits) * 1e-6), stamp_};
+    return savings_[row].bits;
+}
+
+bool CandidateScreen::may_gain_from_takers(ItemMask candidate) {
+    Weight usage = 0;
+    double savings = 0;
+    for (const RowId row : takers()) {
+        usage += rows_.weights[row];
+        if (bound_) savings += savings_of(row);
+    }
+    if (usage < least_usage_) return false;
+    if (bound_) return bound_->may_gain(candidate, usage, savings);
+    count_trial();
+    return true;
 }
 
 std::span<const RowId> CandidateScreen::find_holders(ItemMask candidate) {

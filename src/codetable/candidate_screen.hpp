@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <vector>
 
@@ -10,65 +11,61 @@ namespace tocsin::codetable {
 /// Rejects most of Krimp's candidates of one length without covering anything. It needs an engine
 /// that holds all rows.
 ///
-/// What it knows holds only until the table changes, so each aid is made once as much work has been
-/// done without it as making it takes: first a row's terms, then the bound and the bitmaps.
+/// It keeps what each row has covered before the candidates' place. The rest of what it knows holds
+/// only until the table changes, so the bound and the bitmaps are each made once as much work has
+/// been done without them as making them takes.
 class CandidateScreen {
 public:
     CandidateScreen(Engine& engine, const WeightedRows& rows, std::size_t length);
 
-    /// The table has changed.
-    void forget();
-    /// The candidates to come have this support, and go to this place.
-    void aim(Weight support, Place place);
+    /// The table has changed, and with it the covers of these rows.
+    void forget(std::span<const RowId> edited_rows);
+    /// The candidates to come have this support, and go just before this pattern.
+    void aim(Weight support, EntryId successor);
 
     /// `candidate` has no rare items. `for_each_holder(visit)` visits the rows that hold it, or
     /// returns false if it does not know them.
     template <typename ForEachHolder>
     bool may_gain(ItemMask candidate, const ForEachHolder& for_each_holder) {
         RowId* next = takers_.data();
-        Weight usage = 0;
-        double savings = 0;
-        const auto add = [&](RowId row) {
-            const RowTerms& terms = terms_[row].stamp == stamp_ ? terms_[row] : refresh(row);
-            const int takes = (terms.covered_earlier & candidate).empty() ? 1 : 0;
-            *next = row;
-            next += takes;
-            usage += takes * terms.weight;
-            savings += static_cast<float>(takes) * terms.savings;
+        const auto add = [&next, candidate, covered = covered_earlier_.data()](RowId row) {
+            if ((covered[row] & candidate).empty()) *next++ = row;
         };
-        if (!for_each_holder(add)) {
-            for (const RowId row : find_holders(candidate)) add(row);
-        }
+        if (!for_each_holder(add)) std::ranges::for_each(find_holders(candidate), add);
         taker_count_ = next - takers_.data();
-        if (usage < least_usage_ || (bound_ && !bound_->may_gain(candidate, usage, savings)))
-            return false;
-        if (!bound_) count_trial();
-        return true;
+        return taker_count_ > 0 && may_gain_from_takers(candidate);
     }
 
     /// The rows that would take the last candidate.
     [[nodiscard]] std::span<const RowId> takers() const { return {takers_.data(), taker_count_}; }
 
 private:
-    struct RowTerms {
-        ItemMask covered_earlier;
-        Weight weight = 0;
-        float savings = 0;
+    struct RowSavings {
+        float bits = 0;
+        /// Of the bound that they are for.
         std::uint32_t stamp = 0;
     };
 
-    const RowTerms& refresh(RowId row);
+    void refresh_covered_earlier(RowId row);
+    [[nodiscard]] bool may_gain_from_takers(ItemMask candidate);
+    [[nodiscard]] float savings_of(RowId row);
     std::span<const RowId> find_holders(ItemMask candidate);
     void make_bitmaps();
     void count_trial();
     void drop_bound();
+    void drop_aids();
 
     Engine& engine_;
     const WeightedRows& rows_;
     Weight least_usage_;
     GainBound::Scope scope_;
-    std::vector<RowTerms> terms_;
-    std::uint32_t stamp_ = 1;
+    std::vector<ItemMask> covered_earlier_;
+    /// If the place is after exactly the patterns of the length or more, `covered_earlier_`
+    /// outlasts changes of the table in all but the edited rows.
+    bool ends_length_ = false;
+    std::vector<RowId> edited_rows_;
+    std::vector<RowSavings> savings_;
+    std::uint32_t stamp_ = 0;
 
     std::optional<GainBound> bound_;
     std::size_t work_without_bound_ = 0;

@@ -20,6 +20,18 @@ std::vector<Weight> item_supports(const parallel::Communicator& ranks, const Wei
     return supports;
 }
 
+/// Passes of a bubble sort, each starting one place later, which leaves some out of order. With a
+/// true sort, Krimp ends up to 1% away from the tables of its authors' program; with this, at them.
+template <typename Key>
+void sort_roughly(std::vector<EntryId>& patterns, const Key& key) {
+    for (auto start = patterns.begin(); !std::ranges::is_sorted(start, patterns.end(), {}, key);
+         ++start) {
+        for (auto at = start; at + 1 != patterns.end(); ++at) {
+            if (key(at[0]) > key(at[1])) std::swap(at[0], at[1]);
+        }
+    }
+}
+
 }  // namespace
 
 Engine::Engine(parallel::Communicator ranks, const WeightedRows& rows, PatternIndex start,
@@ -47,6 +59,13 @@ void Engine::cover_all_rows() {
     sum_changes();
     covers_.commit();
     size_.apply(changes_);
+}
+
+Weight Engine::support(ItemSpan items) {
+    index_.find(items, holders_);
+    Weight total = 0;
+    for (const RowId row : holders_) total += covers_.weight(row);
+    return ranks_.sum(total);
 }
 
 void Engine::sum_changes() {
@@ -100,7 +119,8 @@ void Engine::commit(const Move& move) {
     size_.apply(changes_);
     fallen_.clear();
     for (const auto& [entry, by] : changes_) {
-        if (by < 0 && patterns_.is_pattern(entry)) fallen_.push_back(entry);
+        const bool fell = by < 0 && (!fall_parts_ || -by * *fall_parts_ >= size_.usage(entry));
+        if (fell && patterns_.is_pattern(entry) && entry != move.drop) fallen_.push_back(entry);
     }
 }
 
@@ -135,32 +155,36 @@ std::optional<std::size_t> Engine::make_first(std::span<const Move> moves, Bits 
 }
 
 void Engine::prune() {
-    std::vector<EntryId> waiting;
+    const auto usage_of = [&](EntryId pattern) { return size_.usage(pattern); };
+    std::ranges::sort(fallen_, {}, [&](EntryId pattern) { return patterns_.place(pattern); });
+    std::vector<EntryId> waiting = fallen_;
     std::vector<Move> drops;
-    for (bool by_usage = false;;) {
-        std::ranges::sort(fallen_, {}, [&](EntryId pattern) { return patterns_.place(pattern); });
-        const auto known = std::ssize(waiting);
-        for (const EntryId pattern : fallen_) {
-            const bool is_waiting =
-                std::count(waiting.begin(), waiting.begin() + known, pattern) > 0;
-            if (!is_waiting && !patterns_.is_removed(pattern)) waiting.push_back(pattern);
-        }
-        if (by_usage) {
-            std::ranges::stable_sort(waiting, {},
-                                     [&](EntryId pattern) { return size_.usage(pattern); });
-        }
+    while (true) {
         drops.clear();
         for (const EntryId pattern : waiting) drops.push_back({.drop = pattern});
         const std::optional<std::size_t> dropped = make_first(drops, 0);
         if (!dropped) return;
-        by_usage = !changes_.empty();
         waiting.erase(waiting.begin(), waiting.begin() + static_cast<std::ptrdiff_t>(*dropped) + 1);
+        if (changes_.empty()) continue;
+
+        sort_roughly(waiting, usage_of);
+        std::ranges::sort(fallen_, {}, [&](EntryId pattern) { return patterns_.place(pattern); });
+        for (const EntryId pattern : fallen_) {
+            if (std::ranges::count(waiting, pattern) > 0) continue;
+            const auto is_used_more = [&](EntryId other) {
+                return usage_of(other) > usage_of(pattern);
+            };
+            waiting.insert(std::ranges::find_if(waiting, is_used_more), pattern);
+        }
     }
 }
 
 void Engine::prune_all() {
-    fallen_ = patterns_.order();
-    prune();
+    std::vector<Move> drops;
+    for (const EntryId pattern : patterns_.order()) drops.push_back({.drop = pattern});
+    std::ranges::stable_sort(drops, {}, [&](const Move& move) { return size_.usage(move.drop); });
+    std::span<const Move> untried = drops;
+    while (const auto dropped = make_first(untried, 0)) untried = untried.subspan(*dropped + 1);
 }
 
 void Engine::drop_rare_patterns() {

@@ -29,7 +29,7 @@ public:
     /// Holds until the engine's table changes.
     GainBound(const Engine& engine, const Scope& scope);
 
-    /// For an entry from the place on: the most that losing a use saves, less its items' shares.
+    /// The most that losing a use saves, less the entry's items' shares; 0 before the place.
     [[nodiscard]] double savings(EntryId entry) const { return savings_[entry]; }
 
     /// `pattern` has no rare items. `savings` is the weighted sum over the covers of its takers.

@@ -9,6 +9,7 @@
 
 #include "candidate_screen.hpp"
 #include "searches.hpp"
+#include "small_trial.hpp"
 #include "tocsin/counting/frequent_sets.hpp"
 #include "tocsin/output/progress.hpp"
 #include "tocsin/parallel/partition.hpp"
@@ -25,6 +26,8 @@ using counting::Milestone;
 constexpr std::size_t most_tests_per_round = 8192;
 /// Rounds shorter than this do not stop to ask about checkpoints.
 constexpr std::size_t least_tests_per_pause = 32;
+
+constexpr std::ptrdiff_t prefetch_distance = 6;
 
 /// How far a rank has tested: all of its candidates up to and with `reached`.
 struct Report {
@@ -55,6 +58,7 @@ public:
     OrderedTable(const WeightedRows& rows, std::size_t item_count, const Ragged<Item>& start,
                  Weight least_usage)
         : engine_({}, rows, PatternIndex(item_count, start), least_usage), supports_(item_count) {
+        engine_.covers().note_edited_rows();
         if (start.empty()) return;
         const std::vector<Weight> of_start = supports({}, {rows, item_count, start}, start);
         supports_.insert(supports_.end(), of_start.begin(), of_start.end());
@@ -107,14 +111,21 @@ private:
 class BandTester {
 public:
     BandTester(const CandidateBand& band, OrderedTable& table, const WeightedRows& rows)
-        : band_(band), table_(table), rows_(rows), bucket_(band.buckets().begin()) {}
+        : band_(band),
+          table_(table),
+          rows_(rows),
+          small_trial_(table.engine(), rows),
+          bucket_(band.buckets().begin()) {}
 
     /// Tests up to `quota` candidates, and stays at one that gains.
     Report test(std::size_t quota) {
         for (; bucket_ != band_.buckets().end(); ++bucket_, next_ = 0, is_placed_ = false) {
             const auto& candidates = bucket_->second.candidates;
+            const std::size_t count = candidates.size();
             for (auto candidate = candidates.begin() + static_cast<std::ptrdiff_t>(next_);
                  candidate != candidates.end(); ++candidate) {
+                if (next_ + prefetch_distance < count)
+                    band_.prefetch_holders(candidate[prefetch_distance]);
                 if (gains(*candidate)) return {Report::Kind::gains, milestone(*candidate)};
                 ++next_;
                 if (--quota == 0) return {Report::Kind::paused, milestone(*candidate)};
@@ -128,7 +139,8 @@ public:
         bucket_ = band_.buckets().lower_bound(accepted.grade);
         next_ = 0;
         is_placed_ = false;
-        for (auto& [length, screen] : screens_) screen.forget();
+        const std::vector<RowId> edited = table_.engine().covers().take_edited_rows();
+        for (auto& [length, screen] : screens_) screen.forget(edited);
         if (bucket_ == band_.buckets().end()) return;
         const auto& candidates = bucket_->second.candidates;
         next_ = std::ranges::partition_point(
@@ -151,7 +163,7 @@ private:
         is_placed_ = !table_.is_of(move_.before, grade);
         screen_ =
             &screens_.try_emplace(grade.length, table_.engine(), rows_, grade.length).first->second;
-        screen_->aim(grade.support, table_.engine().patterns().place_or_last(move_.before));
+        screen_->aim(grade.support, move_.before);
     }
 
     bool gains(const CandidateBand::Candidate& candidate) {
@@ -163,14 +175,16 @@ private:
         if (is_exact && !screen_->may_gain(candidate.mask, for_each_holder)) return false;
         CandidateBand::get_items(*bucket_, candidate, move_.add);
         Engine& engine = table_.engine();
-        const Bits gain =
-            is_exact ? engine.try_move(move_, screen_->takers()) : engine.try_move(move_);
-        return gain > 0 && engine.patterns().find(move_.add) == no_entry;
+        std::optional<Bits> gain =
+            is_exact ? small_trial_.gain(move_, screen_->takers()) : engine.try_move(move_);
+        if (!gain) gain = engine.try_move(move_, screen_->takers());
+        return *gain > 0 && engine.patterns().find(move_.add) == no_entry;
     }
 
     const CandidateBand& band_;
     OrderedTable& table_;
     const WeightedRows& rows_;
+    SmallTrial small_trial_;
     CandidateBand::Buckets::const_iterator bucket_;
     std::size_t next_ = 0;
     /// Whether `move_.before` and `screen_` hold for the rest of the bucket.
@@ -218,14 +232,16 @@ public:
     }
 
     CodeTable run() {
-        while (test_band(mine_band()) == Report::Kind::band_ended) {
+        for (bool is_last = false; !is_last;) {
+            CandidateBand band(tested_, settings_.band_capacity);
+            fill(band);
+            is_last = test_band(band) == Report::Kind::all_tested;
         }
         return finish_table(table_.engine());
     }
 
 private:
-    CandidateBand mine_band() {
-        CandidateBand band(tested_, settings_.band_capacity);
+    void fill(CandidateBand& band) {
         const auto all_done = [&](bool done) {
             pause(0);
             return ranks_.min(done ? 1 : 0) == 1;
@@ -233,7 +249,6 @@ private:
         counting::mine_band(sets_, {ranks_.rank(), ranks_.size()}, band, [&] { all_done(false); });
         while (!all_done(true)) {
         }
-        return band;
     }
 
     Report::Kind test_band(const CandidateBand& band) {

@@ -19,8 +19,8 @@ void PatternIndex::set_order(std::vector<EntryId> order) {
         by_rarest_item_[items(pattern).back()].clear();
     }
     order_ = std::move(order);
-    for (const EntryId pattern : order_) list(pattern);
     spread_places();
+    std::for_each(order_.rbegin(), order_.rend(), [&](EntryId pattern) { list(pattern); });
 }
 
 Ragged<Item> PatternIndex::in_order() const {
@@ -37,8 +37,14 @@ EntryId PatternIndex::add_entry(ItemSpan items, Place place) {
 }
 
 void PatternIndex::list(EntryId pattern) {
-    const ItemSpan rarest_two = items(pattern).last(2);
-    by_rarest_item_[rarest_two[1]].push_back({masks_[pattern], pattern, rarest_two[0]});
+    const ItemSpan own = items(pattern);
+    const auto from_end = [&](std::size_t count) {
+        return own[own.size() - std::min(count, own.size())];
+    };
+    std::vector<Listed>& listed = by_rarest_item_[own.back()];
+    const auto earlier = std::ranges::partition_point(
+        listed, [&](const Listed& other) { return places_[other.id] > places_[pattern]; });
+    listed.insert(earlier, {pattern, {from_end(2), from_end(3), from_end(4)}});
 }
 
 void PatternIndex::spread_places() {
@@ -56,7 +62,7 @@ EntryId PatternIndex::find(ItemSpan items) const {
     if (items.size() == 1) return items.front();
     const ItemMask mask = ItemMask::of(items);
     for (const Listed& pattern : by_rarest_item_[items.back()]) {
-        if (pattern.mask == mask && std::ranges::equal(items_[pattern.id], items))
+        if (masks_[pattern.id] == mask && std::ranges::equal(items_[pattern.id], items))
             return pattern.id;
     }
     return no_entry;
@@ -68,8 +74,8 @@ EntryId PatternIndex::insert(ItemSpan items, EntryId before) {
     const Place previous = index > 0 ? places_[order_[index - 1]] : removed;
     const EntryId pattern = add_entry(items, previous + (next - previous) / 2);
     order_.insert(order_.begin() + static_cast<std::ptrdiff_t>(index), pattern);
-    list(pattern);
     if (places_[pattern] == previous) spread_places();
+    list(pattern);
     return pattern;
 }
 
@@ -82,12 +88,15 @@ void PatternIndex::remove(EntryId pattern) {
 
 void PatternIndex::find_within(ItemSpan set, std::vector<EntryId>& found) const {
     found.clear();
-    const auto might_hold = [](Item) { return true; };
-    for_each_suspect(set, might_hold, [&](EntryId pattern) {
-        if (!masks_[pattern].has_rare() || std::ranges::includes(set, items_[pattern])) {
-            found.push_back(pattern);
+    const ItemMask mask = ItemMask::of(set);
+    for (const Item item : set) {
+        for (const Listed& pattern : by_rarest_item_[item]) {
+            const ItemMask own = masks_[pattern.id];
+            if (own.within(mask) &&
+                (!own.has_rare() || std::ranges::includes(set, items_[pattern.id])))
+                found.push_back(pattern.id);
         }
-    });
+    }
     std::ranges::sort(found, {}, [&](EntryId pattern) { return places_[pattern]; });
 }
 

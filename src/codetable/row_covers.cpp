@@ -7,9 +7,7 @@
 namespace tocsin::codetable {
 namespace {
 
-constexpr bitmap::Word every_row_if(bool condition) {
-    return bitmap::Word{0} - (condition ? 1 : 0);
-}
+using bitmap::all_if;
 
 /// Where the items of an entry lie, relative to an added pattern.
 struct Overlap {
@@ -121,7 +119,7 @@ void RowCovers::cover_again(std::span<const RowId> rows, const Move& move, Place
 
 void RowCovers::keep_released_from(Place from) {
     for (const EntryId entry : released_.ids()) {
-        released_.touched_value(entry) &= every_row_if(patterns_.place(entry) >= from);
+        released_.touched_value(entry) &= all_if(patterns_.place(entry) >= from);
     }
 }
 
@@ -138,14 +136,14 @@ void RowCovers::keep_displaced(ItemSpan added, Place from) {
     Word unsettled = 0;
     for (const EntryId entry : released_.ids()) {
         const Overlap found = overlap_of(entry);
-        const Word hit = released_.peek(entry) & every_row_if(found.some_inside);
-        blocked |= hit & every_row_if(patterns_.place(entry) < from);
-        unsettled |= hit & every_row_if(found.some_outside);
+        const Word hit = released_.peek(entry) & all_if(found.some_inside);
+        blocked |= hit & all_if(patterns_.place(entry) < from);
+        unsettled |= hit & all_if(found.some_outside);
     }
     for (const EntryId entry : released_.ids()) {
-        const Word later = unsettled & every_row_if(patterns_.place(entry) >= from);
+        const Word later = unsettled & all_if(patterns_.place(entry) >= from);
         released_.touched_value(entry) &=
-            ~blocked & (later | every_row_if(overlap_of(entry).some_inside));
+            ~blocked & (later | all_if(overlap_of(entry).some_inside));
     }
 }
 
@@ -156,13 +154,10 @@ void RowCovers::cover_block(const Move& move, Place from) {
     }
     if (!move.add.empty()) use_where_free(patterns_.id_count(), move.add);
 
-    free_items_.clear();
-    const auto is_free = [&](Item item) { return free_.peek(item) != 0; };
-    std::ranges::copy_if(free_.ids(), std::back_inserter(free_items_), is_free);
     fitting_.clear();
-    patterns_.for_each_suspect(free_items_, is_free, [&](EntryId pattern) {
-        if (patterns_.place(pattern) < from || pattern == move.drop) return;
-        if (free_rows(patterns_.items(pattern)) == 0) return;
+    const auto free_rows_of = [this](Item item) { return free_.peek(item); };
+    patterns_.for_each_suspect(free_.ids(), from, free_rows_of, [&](EntryId pattern) {
+        if (pattern == move.drop || free_rows(patterns_.items(pattern)) == 0) return;
         fitting_.push_back(std::uint64_t{patterns_.place(pattern)} << 32 | pattern);
     });
     std::ranges::sort(fitting_);
@@ -210,6 +205,12 @@ void RowCovers::append_changes(std::vector<UsageChange>& changes) {
     });
 }
 
+std::vector<RowId> RowCovers::take_edited_rows() {
+    std::vector<RowId> rows(edited_->ids().begin(), edited_->ids().end());
+    edited_->clear();
+    return rows;
+}
+
 void RowCovers::commit() {
     for (const Edit& edit : removals_) {
         Users& users = users_[edit.entry];
@@ -227,6 +228,7 @@ void RowCovers::commit() {
             const RowId row = changed_rows_[edit.block + bit];
             cells_[rows_[row].first_cell + rows_[row].cover_size++] = edit.entry;
             users_[edit.entry].joined.push_back(row);
+            if (edited_) (*edited_)[row] = true;
         });
     }
     begin_trial();

@@ -2,6 +2,12 @@
 
 namespace tocsin::codetable {
 
+namespace {
+
+constexpr std::size_t least_sorted_rows = 2000;
+
+}  // namespace
+
 store::Arrays CodeTable::to_arrays() const {
     store::Arrays arrays;
     arrays.put_lists("patterns", patterns);
@@ -35,7 +41,12 @@ CodeTable mine(const parallel::Communicator& ranks, const Problem& problem,
         return CodeTable::from_arrays(saved);
     }
     const auto search = settings.search == Search::slim ? mine_by_slim : mine_by_krimp;
-    CodeTable table = search(ranks, problem, settings, stage);
+    // The engine covers 64 rows at a time, and is quickest when they have few patterns between
+    // them.
+    const bool sorts = problem.rows.size() > least_sorted_rows;
+    const WeightedRows sorted = sorts ? with_alike_rows_together(problem.rows) : WeightedRows();
+    CodeTable table = search(
+        ranks, {sorts ? sorted : problem.rows, problem.item_count, problem.start}, settings, stage);
     stage.keep([&] { return table.to_arrays(); });
     return table;
 }

@@ -16,22 +16,27 @@ namespace {
 
 /// A descent ends when a pass over all pairs gains less than one part in this many.
 constexpr Bits descent_tolerance = 2000;
-/// A round has paid if it gained one part in this many.
-constexpr Bits round_tolerance = 1000;
-/// Work is counted in trials of a union. Counting all pairs costs about one for this many cells.
-constexpr std::int64_t cells_per_trial = 400;
+/// A union is tried at the front only if it would take at most this many times the rows counted.
+constexpr Weight most_front_reach = 8;
+/// Work is counted in trials of a union. Counting all pairs again costs about one for this many
+/// cells, and the first descent one more for this many pairs of cells in a row.
+constexpr std::int64_t cells_per_trial = 800;
+constexpr std::int64_t pairs_per_trial = 1000;
 
 /// How long the rounds go on. Work is counted and not timed, so results do not depend on clocks.
 struct Budget {
-    /// Rounds that any input gets, unless half as many in a row have not paid.
-    std::int64_t rounds;
-    /// A small input gets more rounds, up to this much work.
+    /// A small input gets rounds until the whole search has done this much work.
     std::int64_t work;
+    /// Any input gets up to this many, until `patience` in a row have not paid.
+    std::int64_t rounds;
+    std::int64_t patience;
+    /// A round pays if it gains one part in this many.
+    Bits paying_parts;
 };
 
 Budget budget_of(Effort effort) {
-    if (effort == Effort::low) return {0, 0};
-    return effort == Effort::normal ? Budget{2, 3000} : Budget{40, 100'000};
+    if (effort == Effort::low) return {0, 0, 0, 1};
+    return effort == Effort::normal ? Budget{4200, 6, 1, 100} : Budget{100'000, 40, 20, 1000};
 }
 
 /// What the search remembers besides the table and the queue.
@@ -66,7 +71,8 @@ public:
           budget_(budget_of(settings.effort)),
           cell_count_(cell_count) {}
 
-    void start() {
+    void start(std::int64_t pair_count) {
+        memory_.work = pair_count / pairs_per_trial;
         engine_.drop_rare_patterns();
         engine_.prune_all();
         remember_as_best();
@@ -146,7 +152,8 @@ private:
             1 - queue_.allowance(candidate.first, candidate.second, candidate.together);
         const EntryId added = patterns.id_count();
         ++memory_.work;
-        if (!engine_.make_first(moves, least_gain)) return;
+        const bool tries_front = engine_.support(items) <= most_front_reach * candidate.together;
+        if (!engine_.make_first(std::span(moves).subspan(tries_front ? 0 : 1), least_gain)) return;
         ++memory_.updates;
         if (memory_.overshoot_left > 0) {
             if (--memory_.overshoot_left == 0) return queue_.clear();
@@ -163,20 +170,20 @@ private:
 
     void end_round() {
         engine_.prune_all();
-        const bool paid = memory_.best_bits - total() > total() / round_tolerance;
+        const bool paid = memory_.best_bits - total() > total() / budget_.paying_parts;
         memory_.rounds_without_gain = paid ? 0 : memory_.rounds_without_gain + 1;
         if (total() <= memory_.best_bits) {
             remember_as_best();
         } else {
             engine_.set_order(memory_.best_order);
         }
-        if (memory_.round++ == 0) memory_.work = 0;
+        ++memory_.round;
     }
 
     [[nodiscard]] bool has_another_round() const {
         if (engine_.patterns().order().empty()) return false;
-        return memory_.work < budget_.work || (memory_.round <= budget_.rounds &&
-                                               2 * memory_.rounds_without_gain < budget_.rounds);
+        return memory_.work < budget_.work ||
+               (memory_.round <= budget_.rounds && memory_.rounds_without_gain < budget_.patience);
     }
 
     // Overshooting crosses dips where several unions pay only together, and is cheap, so it comes
@@ -236,9 +243,12 @@ CodeTable mine_by_slim(const parallel::Communicator& ranks, const Problem& probl
                       ? PatternIndex(problem.item_count, problem.start)
                       : PatternIndex(problem.item_count, saved.get_lists<Item>("patterns_by_id")),
                   settings.least_usage);
+    engine.ignore_falls_below(16);
     Slim slim(engine, settings, ranks.sum(std::ssize(problem.rows.sets.values)));
     if (saved.empty()) {
-        slim.start();
+        std::int64_t pairs = 0;
+        for (const std::int64_t length : problem.rows.sets.lengths()) pairs += length * length;
+        slim.start(ranks.sum(pairs));
     } else {
         slim.restore(saved);
     }

@@ -11,6 +11,8 @@ namespace {
 
 constexpr std::size_t unions_per_entry = 64;
 constexpr std::size_t recounts_per_collective = 4;
+/// A count stays fresh while its entries' usages change by less than one part of it in this many.
+constexpr Weight drift_parts = 50;
 
 struct PairCount {
     EntryId entry;
@@ -68,17 +70,29 @@ bool UnionQueue::is_commoner(EntryId partner, EntryId entry) const {
 }
 
 bool UnionQueue::is_fresh(const Union& candidate) const {
-    return engine_.size().usage(candidate.first) == candidate.first_usage &&
-           engine_.size().usage(candidate.second) == candidate.second_usage;
+    const CodeSize& size = engine_.size();
+    const Weight drift = std::abs(size.usage(candidate.first) - candidate.first_usage) +
+                         std::abs(size.usage(candidate.second) - candidate.second_usage);
+    return drift * drift_parts <= candidate.together;
 }
 
 void UnionQueue::count_partners(EntryId entry) {
     RowCovers& covers = engine_.covers();
     partners_.grow(engine_.patterns().id_count());
-    for (const RowId row : covers.users(entry)) {
-        partners_.update(covers.cover(row),
-                         [weight = covers.weight(row)](Weight& sum) { sum += weight; });
+    const std::span<const RowId> users = covers.users(entry);
+    if (4 * users.size() < engine_.patterns().id_count()) {
+        for (const RowId row : users) {
+            partners_.update(covers.cover(row),
+                             [weight = covers.weight(row)](Weight& sum) { sum += weight; });
+        }
+        return;
     }
+    partners_.fill_densely([&](const auto& sum_of) {
+        for (const RowId row : users) {
+            const Weight weight = covers.weight(row);
+            for (const EntryId partner : covers.cover(row)) sum_of(partner) += weight;
+        }
+    });
 }
 
 void UnionQueue::keep_best_of_tally(EntryId entry, bool only_commoner, std::vector<Union>& found) {

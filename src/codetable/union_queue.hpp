@@ -14,7 +14,7 @@ struct Union {
     /// The estimated gain, with the allowance.
     Bits promise;
     Weight together;
-    /// The usages when `together` was counted; if they have changed, it is stale.
+    /// The usages when `together` was counted; once they have drifted, it is stale.
     Weight first_usage;
     Weight second_usage;
     EntryId first;

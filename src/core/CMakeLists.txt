@@ -1,5 +1,5 @@
 tocsin_add_part(core
-  SOURCES bitmap.cpp error.cpp itemset_table.cpp log.cpp names.cpp
+  SOURCES bitmap.cpp error.cpp huge_pages.cpp itemset_table.cpp log.cpp names.cpp
   PUBLIC fmt::fmt
   PRIVATE absl::flat_hash_set hwy::hwy spdlog::spdlog)
 # bitmap.cpp includes itself, once for each instruction set.

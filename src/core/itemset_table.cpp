@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "tocsin/core/hash.hpp"
+#include "tocsin/core/item_mask.hpp"
 
 namespace tocsin {
 
@@ -51,6 +52,19 @@ WeightedRows merge_equal_sets(const Ragged<Item>& sets, std::span<const Weight> 
         totals[id] += weights.empty() ? unit_weight : weights[i];
     }
     return {std::move(distinct).release(), std::move(totals)};
+}
+
+WeightedRows with_alike_rows_together(const WeightedRows& rows) {
+    std::vector<std::pair<std::uint64_t, RowId>> keyed;
+    keyed.reserve(rows.size());
+    for (RowId row = 0; row < rows.size(); ++row) {
+        keyed.emplace_back(bitmap::reversed(ItemMask::of(rows.sets[row]).low), row);
+    }
+    std::ranges::sort(keyed);
+    WeightedRows sorted;
+    sorted.sets.values.reserve(rows.sets.values.size());
+    for (const auto& [key, row] : keyed) sorted.push_back(rows.sets[row], rows.weights[row]);
+    return sorted;
 }
 
 }  // namespace tocsin

@@ -20,8 +20,11 @@ std::string_view take_number(std::string_view& text) {
 }  // namespace
 
 bool natural_less(std::string_view left, std::string_view right) {
-    std::string_view a = left;
-    std::string_view b = right;
+    // What they share can be skipped, but for the number that it may end in.
+    auto shared = static_cast<std::size_t>(std::ranges::mismatch(left, right).in1 - left.begin());
+    while (shared > 0 && is_digit(left[shared - 1])) --shared;
+    std::string_view a = left.substr(shared);
+    std::string_view b = right.substr(shared);
     while (!a.empty() && !b.empty()) {
         if (is_digit(a.front()) && is_digit(b.front())) {
             const std::string_view x = take_number(a);

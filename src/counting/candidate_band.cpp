@@ -12,13 +12,6 @@ constexpr std::size_t most_kept_words = 32;
 /// How many words of bitmaps, and how many rows of frames, are kept for each candidate on average.
 constexpr std::size_t kept_per_candidate = 4;
 
-constexpr std::uint64_t reverse_bits(std::uint64_t word) {
-    word = (word & 0x5555555555555555) << 1 | (word >> 1 & 0x5555555555555555);
-    word = (word & 0x3333333333333333) << 2 | (word >> 2 & 0x3333333333333333);
-    word = (word & 0x0f0f0f0f0f0f0f0f) << 4 | (word >> 4 & 0x0f0f0f0f0f0f0f0f);
-    return __builtin_bswap64(word);
-}
-
 ItemSpan rare_items(const CandidateBand::Buckets::value_type& bucket,
                     const CandidateBand::Candidate& candidate) {
     const int common = std::popcount(candidate.mask.low) + std::popcount(candidate.mask.high << 1);
@@ -29,14 +22,24 @@ ItemSpan rare_items(const CandidateBand::Buckets::value_type& bucket,
 }  // namespace
 
 CandidateBand::CandidateBand(Milestone after, std::size_t capacity)
-    : after_(std::move(after)), capacity_(capacity), recent_(64) {}
+    : after_(std::move(after)),
+      capacity_(capacity),
+      pool_({.max_blocks_per_chunk = 1 << 16, .largest_required_pool_block = 512}, &pages_),
+      recent_(64) {}
 
 CandidateBand::Bucket& CandidateBand::bucket_of(Grade grade) {
     if (recent_.size() < 8 * buckets_.size()) recent_.assign(4 * recent_.size(), nullptr);
     const std::uint64_t hash =
         (static_cast<std::uint64_t>(grade.support) + grade.length) * 0x9e3779b97f4a7c15;
     Buckets::value_type*& recent = recent_[(hash >> 32) * recent_.size() >> 32];
-    if (recent == nullptr || recent->first != grade) recent = &*buckets_.try_emplace(grade).first;
+    if (recent == nullptr || recent->first != grade) {
+        auto bucket = buckets_.lower_bound(grade);
+        if (bucket == buckets_.end() || bucket->first != grade) {
+            bucket = buckets_.emplace_hint(bucket, grade,
+                                           Bucket{std::pmr::deque<Candidate>(&pool_), {}});
+        }
+        recent = &*bucket;
+    }
     return recent->second;
 }
 
@@ -94,7 +97,7 @@ void CandidateBand::sort(Buckets::value_type& bucket) {
     const std::uint64_t index_mask = std::bit_ceil(unsorted_.size()) - 1;
     keys_.resize(unsorted_.size());
     for (std::size_t i = 0; i < keys_.size(); ++i)
-        keys_[i] = (reverse_bits(~unsorted_[i].mask.low) & ~index_mask) | i;
+        keys_[i] = (bitmap::reversed(~unsorted_[i].mask.low) & ~index_mask) | i;
     hwy::Sorter()(keys_.data(), keys_.size(), hwy::SortAscending());
 
     const auto comes_first = [&](std::uint64_t key, std::uint64_t other_key) {

@@ -120,16 +120,35 @@ private:
             if (set_.size() >= 2 && (node.depth >= owned_depth || owns(set_))) {
                 band_.offer(set_, node.mask, node.support, holders);
             }
-            for (std::size_t i = 0; i < extensions.items.size() && extensions.items[i] < node.limit;
-                 ++i) {
-                if (extensions.supports[i] < threshold()) continue;
-                set_.push_back(extensions.items[i]);
-                if (node.depth + 1 != owned_depth || owns(set_))
-                    descend(node, holders, extensions, i);
-                set_.pop_back();
-            }
+            visit_children(node, holders, extensions);
         }
         set_.resize(size_before);
+    }
+
+    void visit_children(const Node& node, RowBitmap& holders, Extensions extensions) {
+        std::size_t i = 0;
+        if (node.depth >= owned_depth && node.support >= threshold()) {
+            while (i < extensions.items.size() && extensions.supports[i] == node.support) ++i;
+            if (i > 0) offer_subsets(node.mask, node.support, extensions.items.first(i), holders);
+        }
+        for (; i < extensions.items.size() && extensions.items[i] < node.limit; ++i) {
+            if (extensions.supports[i] < threshold()) continue;
+            set_.push_back(extensions.items[i]);
+            if (node.depth + 1 != owned_depth || owns(set_)) descend(node, holders, extensions, i);
+            set_.pop_back();
+        }
+    }
+
+    /// Adds every subset of items that all of the holders have.
+    void offer_subsets(ItemMask mask, Weight support, ItemSpan items, RowBitmap& holders) {
+        spend(items.size());
+        for (std::size_t i = 0; i < items.size(); ++i) {
+            const ItemMask with_item = mask | ItemMask::of(items[i]);
+            set_.push_back(items[i]);
+            band_.offer(set_, with_item, support, holders);
+            if (i > 0) offer_subsets(with_item, support, items.first(i), holders);
+            set_.pop_back();
+        }
     }
 
     /// Visits a node that has just got a frame of its own.

@@ -72,13 +72,13 @@ void check_match(const NamedGraph& graph, const Names& logged, const Linking& li
 }
 
 void add_links(const NamedGraph& named, const Names& stations, Graph& graph) {
-    const auto vertex = [&](std::uint32_t end) -> std::uint32_t {
-        if (end < named.stations.size()) return *find_name(stations, named.stations[end]);
-        return graph.vertex_count + (end - named.stations.size());
-    };
+    std::vector<std::uint32_t> vertices;
+    for (const std::string& name : named.stations) vertices.push_back(*find_name(stations, name));
+    for (std::uint32_t i = 0; i < named.shared_count; ++i)
+        vertices.push_back(graph.vertex_count + i);
     for (const Link& link : named.links) {
-        const std::uint32_t a = vertex(link.a);
-        const std::uint32_t b = vertex(link.b);
+        const std::uint32_t a = vertices[link.a];
+        const std::uint32_t b = vertices[link.b];
         if (a != b) graph.links.push_back({std::min(a, b), std::max(a, b), link.weight});
     }
     graph.vertex_count += named.shared_count;

@@ -1,5 +1,7 @@
 #include "name_table.hpp"
 
+#include <absl/container/flat_hash_set.h>
+
 #include <algorithm>
 #include <array>
 #include <iterator>
@@ -87,11 +89,14 @@ void drop_unused_names(const parallel::Communicator& ranks, Names& names,
 }
 
 void add_names(Names& names, Names more, std::span<std::uint32_t> ids) {
+    const absl::flat_hash_set<std::string_view> known(names.begin(), names.end());
+    std::erase_if(more, [&](const std::string& name) { return known.contains(name); });
+    if (more.empty()) return;
     std::ranges::sort(more, natural_less);
     more.erase(std::unique(more.begin(), more.end()), more.end());
     std::array lists{names, std::move(more)};
     Names all = union_of(lists);
-    if (all.size() > names.size()) renumber(ids, places_in(all, names));
+    renumber(ids, places_in(all, names));
     names = std::move(all);
 }
 

@@ -1,3 +1,5 @@
+#include <absl/container/flat_hash_map.h>
+
 #include <algorithm>
 
 #include "cell_text.hpp"
@@ -97,19 +99,21 @@ NamedGraph read_topology(const parallel::Communicator& ranks, const InputOptions
     }
 
     NamedGraph graph{table.name(), {}, 0, {}};
+    absl::flat_hash_map<std::string, std::optional<std::uint32_t>> ids;
+    const auto id_of = [&](std::string_view cell) {
+        const auto [entry, is_new] = ids.try_emplace(namer(cell));
+        if (is_new && (!is_placeholder(entry->first) || find_name(logged, entry->first))) {
+            entry->second = graph.stations.size();
+            graph.stations.push_back(entry->first);
+        }
+        return entry->second;
+    };
     table.for_each_row([&](const Record& row) {
         table.header().check_width(row, std::max(columns.start, columns.end) + 1);
         const double weight = columns.weight ? weight_in(row[*columns.weight]) : 1;
-        const auto first = static_cast<std::uint32_t>(graph.stations.size());
-        for (const std::size_t column : {columns.start, columns.end}) {
-            std::string name = namer(row[column]);
-            if (find_name(logged, name) || !is_placeholder(name)) {
-                graph.stations.push_back(std::move(name));
-            }
-        }
-        if (graph.stations.size() == first + 2 && weight > 0) {
-            graph.links.push_back({first, first + 1, weight});
-        }
+        const auto start = id_of(row[columns.start]);
+        const auto end = id_of(row[columns.end]);
+        if (start && end && weight > 0) graph.links.push_back({*start, *end, weight});
     });
     if (graph.links.empty()) {
         log::warning("{} holds no links, so stations learn nothing from neighbours", table.name());

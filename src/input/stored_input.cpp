@@ -4,6 +4,7 @@
 
 #include "tocsin/parallel/partition.hpp"
 #include "tocsin/store/hdf5_file.hpp"
+#include "tocsin/store/staged_file.hpp"
 
 namespace tocsin::input {
 namespace {
@@ -104,24 +105,27 @@ ParsedInput input_without_rows(const store::Arrays& common) {
     return input;
 }
 
-void write_pieces(const parallel::Communicator& ranks, const store::RunFolder& folder,
-                  const ParsedInput& input) {
+store::Job::Paths write_pieces(const parallel::Communicator& ranks, const store::RunFolder& folder,
+                               const ParsedInput& input) {
     std::vector<std::uint64_t> my_pieces;
     for (std::uint64_t left = input.is_log() ? input.alarms.size() : input.sets.size(); left > 0;
          left -= my_pieces.back()) {
         my_pieces.push_back(std::min(left, rows_per_piece));
     }
     const Ragged<std::uint64_t> pieces = ranks.all_gather(my_pieces);
+    store::Job::Paths files;
     ranks.together([&] {
         std::uint64_t number = pieces.offsets[ranks.rank()];
         std::uint64_t begin = 0;
         for (const std::uint64_t rows : my_pieces) {
             store::Arrays piece = piece_arrays(input, begin, begin + rows);
             if (number == 0) piece.put_group(common_group, common_arrays(input, pieces.values));
-            store::write_whole(piece_path(folder, number++), piece);
+            store::write_hdf5(files.emplace_back(piece_path(folder, number++)), piece);
+            store::start_syncing(files.back());
             begin += rows;
         }
     });
+    return files;
 }
 
 }  // namespace
@@ -131,7 +135,7 @@ ParsedInput input_of_job(store::Job& job, const InputOptions& options) {
     if (job.is_resumed()) return load_input(job.ranks(), job.folder());
     ParsedInput input = read_input(job.ranks(), options);
     job.phases().begin("store input");
-    job.store_input([&] { write_pieces(job.ranks(), job.folder(), input); });
+    job.store_input([&] { return write_pieces(job.ranks(), job.folder(), input); });
     return input;
 }
 

@@ -80,12 +80,13 @@ public:
         : options_(options), zone_(load_zone(options.zone)) {}
 
     std::optional<ParsedTime> parse(std::string_view text) {
-        // Rows come in runs of one day, and most end in a plain clock.
+        // Rows come in runs of one day and one offset, around a plain clock.
         const std::size_t date_size = last_date_.size();
-        if (date_size != 0 && text.size() == date_size + clock_size &&
-            text.starts_with(last_date_)) {
+        if (date_size != 0 && text.size() == date_size + clock_size + last_offset_.size() &&
+            text.starts_with(last_date_) && text.ends_with(last_offset_)) {
             const Millis clock = plain_clock_millis(text.data() + date_size);
-            if (clock >= 0) return in_zone(last_midnight_, clock, false);
+            if (clock >= 0 && last_offset_.empty()) return in_zone(last_midnight_, clock, false);
+            if (clock >= 0) return shifted(last_midnight_, clock);
         }
         if (!options_.format.empty()) return both(formatted(text));
         if (const auto number = epoch_millis(text)) {
@@ -128,17 +129,33 @@ private:
         const auto time = scan_time(text);
         const auto midnight = time ? midnights(*time) : std::nullopt;
         if (!midnight) return std::nullopt;
-        if (time->offset_minutes) {
-            const Millis clock = time->millis_of_day - *time->offset_minutes * minute_millis;
-            return ParsedTime{midnight->day_first + clock, midnight->month_first + clock};
+        if (!time->offset_minutes) {
+            remember_day(text, 0, *time, *midnight);
+            return in_zone(*midnight, time->millis_of_day, time->is_summer_time);
         }
-        const std::size_t date_size = text.size() - std::min(text.size(), clock_size);
-        if (date_size > 0 && (text[date_size - 1] == ' ' || text[date_size - 1] == 'T') &&
-            plain_clock_millis(text.data() + date_size) == time->millis_of_day) {
-            last_date_ = text.substr(0, date_size);
-            last_midnight_ = *midnight;
+        const ParsedTime start = shifted(*midnight, -*time->offset_minutes * minute_millis);
+        remember_day(text, text.ends_with('Z') ? 1 : std::string_view("+HH:MM").size(), *time,
+                     start);
+        return shifted(start, time->millis_of_day);
+    }
+
+    static ParsedTime shifted(ParsedTime time, Millis by) {
+        return {time.day_first + by, time.month_first + by};
+    }
+
+    /// If the text is a date, a plain clock, and an offset of that size.
+    void remember_day(std::string_view text, std::size_t offset_size, const WrittenTime& time,
+                      ParsedTime midnight) {
+        const std::size_t date_size = text.size() - std::min(text.size(), clock_size + offset_size);
+        if (date_size == 0 || (text[date_size - 1] != ' ' && text[date_size - 1] != 'T') ||
+            plain_clock_millis(text.data() + date_size) != time.millis_of_day) {
+            return;
         }
-        return in_zone(*midnight, time->millis_of_day, time->is_summer_time);
+        const std::string_view offset = text.substr(date_size + clock_size);
+        if (offset_size > 1 && offset.front() != '+' && offset.front() != '-') return;
+        last_date_ = text.substr(0, date_size);
+        last_offset_ = offset;
+        last_midnight_ = midnight;
     }
 
     std::optional<ParsedTime> midnights(const WrittenTime& time) {
@@ -184,6 +201,7 @@ private:
     TimeOptions options_;
     absl::TimeZone zone_;
     std::string last_date_;
+    std::string last_offset_;
     ParsedTime last_midnight_{};
 };
 

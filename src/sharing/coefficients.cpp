@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t most_group_members = 8;
 /// The solver ends when no coefficient moves by more than this share of the largest target.
-constexpr double solver_tolerance = 1e-4;
+constexpr double solver_tolerance = 5e-4;
 constexpr int most_sweeps = 500;
 
 /// The normalised kernel of the graph that a group induces, row by row. Unlike a cut from the whole
@@ -85,6 +85,7 @@ double jaccard(ItemSpan some, ItemSpan others) {
 std::vector<double> solve_density(const Ragged<KernelEntry>& kernel,
                                   std::span<const double> targets, double ridge, double cap) {
     std::vector<double> alpha(targets.begin(), targets.end());
+    for (double& start : alpha) start /= 1 + ridge / 4;
     const double least_step = solver_tolerance * std::ranges::max(targets);
     for (int sweep = 0; sweep < most_sweeps; ++sweep) {
         double largest_step = 0;

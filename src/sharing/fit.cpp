@@ -17,10 +17,14 @@ constexpr std::chrono::milliseconds time_slice{100};
 /// large that a stop should not wait for its end. Below the least size, collectives cost too much.
 constexpr std::int64_t least_large_station = 256;
 constexpr std::int64_t most_small_station = 20'000;
-/// Borrowed rows and fixed costs make a station as much work as this many more samples would.
-constexpr std::int64_t work_per_station = 100;
 constexpr std::int64_t most_station_candidates = 1'000'000;
 constexpr double isolated_smoothing = 0.1;
+
+/// In units of one sample. Borrowed rows are a fixed cost, and a large station finds more patterns,
+/// each of which costs more to try.
+constexpr std::int64_t work_of(std::int64_t samples) {
+    return 300 + samples + samples * samples / 4000;
+}
 
 /// Which rank mines what.
 struct Assignment {
@@ -41,7 +45,7 @@ Assignment assign_stations(const StationLog& log, const Samples& at_home) {
         const bool is_large =
             work[station] > std::clamp(share, least_large_station, most_small_station);
         if (is_large) assignment.large.push_back(station);
-        work[station] = work_per_station + (is_large ? 0 : work[station]);
+        work[station] = work_of(is_large ? 0 : work[station]);
     }
     assignment.owners = parallel::Partition::by_work(work, ranks.size());
     assignment.mine = assignment.owners.numbers_of(ranks.rank());

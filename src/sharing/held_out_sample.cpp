@@ -41,8 +41,9 @@ void HeldOutSample::choose_stations() {
     log_.ranks().sum_each(sizes);
     std::vector<StationId> drawn = indices(sizes.size());
     std::erase_if(drawn, [&](StationId station) { return sizes[station] == 0; });
-    std::ranges::sort(drawn, {},
-                      [](StationId station) { return stable_hash(std::uint64_t{station}); });
+    // In short runs, since stations that are named alike tend to have the same lenders.
+    std::ranges::stable_sort(
+        drawn, {}, [](StationId station) { return stable_hash(std::uint64_t{station / 8}); });
     drawn.resize(std::min(drawn.size(), most_sampled_stations));
 
     std::int64_t samples = 0;

@@ -29,9 +29,9 @@ double whole_power(double base, double exponent) {
     return power;
 }
 
-Likeness::Likeness(const StationLog& log, const Samples& at_home) : item_count_(log.item_count()) {
+Likeness::Likeness(const StationLog& log, const Samples& at_home) : roots_(log.item_count()) {
     Ragged<Share> mine;
-    Tally<double> counts(item_count_);
+    Tally<double> counts(roots_.size());
     std::vector<Share> profile;
     for (const StationId station : log.residents()) {
         double total = 0;
@@ -56,23 +56,22 @@ Likeness::Likeness(const StationLog& log, const Samples& at_home) : item_count_(
     profiles_ = parallel::all_gather_lists(log.ranks(), mine);
 }
 
-double Likeness::overlap(StationId station, StationId other) const {
-    const std::span<const Share> some = profiles_[station];
-    const std::span<const Share> others = profiles_[other];
-    double sum = 0;
-    for (std::size_t i = 0, j = 0; i < some.size() && j < others.size();) {
-        const Share a = some[i];
-        const Share b = others[j];
-        sum += a.item == b.item ? a.root * b.root : 0;
-        i += a.item <= b.item ? 1 : 0;
-        j += b.item <= a.item ? 1 : 0;
+void Likeness::measure(StationId station, std::span<Neighbour> others) const {
+    for (const Share& share : profiles_[station]) roots_[share.item] = share.root;
+    for (Neighbour& other : others) {
+        // Whole numbers add up in any order, which lets the additions overlap.
+        constexpr float scale = 1 << 24;
+        std::int32_t sum = 0;
+        for (const Share& share : profiles_[other.station])
+            sum += static_cast<std::int32_t>(roots_[share.item] * share.root * scale);
+        other.closeness = static_cast<float>(sum) / scale;
     }
-    return sum;
+    for (const Share& share : profiles_[station]) roots_[share.item] = 0;
 }
 
 // An alarm is telling if it is frequent at the station and raised at few others.
 void Likeness::collect_suspects(StationId station, const Ragged<Neighbour>& by_item,
-                                std::vector<StationId>& suspects) const {
+                                std::vector<Neighbour>& suspects) const {
     std::vector<Share> shares(profiles_[station].begin(), profiles_[station].end());
     const auto telling = [&](const Share& share) {
         const double rarity =
@@ -81,7 +80,6 @@ void Likeness::collect_suspects(StationId station, const Ragged<Neighbour>& by_i
     };
     const auto count = static_cast<std::ptrdiff_t>(std::min(shares.size(), telling_items));
     std::ranges::partial_sort(shares, shares.begin() + count, {}, telling);
-    suspects.clear();
     for (const Share& share : std::span(shares).first(count)) {
         const std::span<const Neighbour> raisers = by_item[share.item];
         const auto own =
@@ -91,40 +89,38 @@ void Likeness::collect_suspects(StationId station, const Ragged<Neighbour>& by_i
             suspects_per_item * telling_items / count, std::ssize(raisers));
         const std::ptrdiff_t first =
             std::clamp<std::ptrdiff_t>(own - width / 2, 0, std::ssize(raisers) - width);
-        for (const Neighbour& raiser : raisers.subspan(first, width))
-            suspects.push_back(raiser.station);
+        std::ranges::copy(raisers.subspan(first, width), std::back_inserter(suspects));
     }
-    std::ranges::sort(suspects);
-    suspects.erase(std::unique(suspects.begin(), suspects.end()), suspects.end());
+    std::ranges::sort(suspects, {}, &Neighbour::station);
+    suspects.erase(std::ranges::unique(suspects, {}, &Neighbour::station).begin(), suspects.end());
 }
 
 Ragged<Neighbour> Likeness::most_alike(std::span<const StationId> stations) const {
     const bool searches_whole = profiles_.size() <= small_network;
     Ragged<Neighbour> by_item;
-    if (!searches_whole) {
-        by_item = group_into_lists<Neighbour>(item_count_, [&](const auto& emit) {
+    if (!searches_whole && !stations.empty()) {
+        by_item = group_into_lists<Neighbour>(roots_.size(), [&](const auto& emit) {
             for (StationId station = 0; station < profiles_.size(); ++station) {
                 for (const Share& share : profiles_[station])
                     emit(share.item, {station, share.root});
             }
         });
-        for (Item item = 0; item < item_count_; ++item)
+        for (Item item = 0; item < roots_.size(); ++item)
             std::ranges::sort(by_item[item], {}, by_closeness);
     }
     Ragged<Neighbour> rows;
-    std::vector<StationId> suspects = indices(searches_whole ? profiles_.size() : 0);
-    std::vector<float> roots(item_count_);
     std::vector<Neighbour> row;
     for (const StationId station : stations) {
-        if (!searches_whole) collect_suspects(station, by_item, suspects);
-        for (const Share& share : profiles_[station]) roots[share.item] = share.root;
         row.clear();
-        for (const StationId other : suspects) {
-            float sum = 0;
-            for (const Share& share : profiles_[other]) sum += roots[share.item] * share.root;
-            if (other != station && sum > 0) row.push_back({other, sum});
+        if (searches_whole) {
+            for (StationId other = 0; other < profiles_.size(); ++other) row.push_back({other, 0});
+        } else {
+            collect_suspects(station, by_item, row);
         }
-        for (const Share& share : profiles_[station]) roots[share.item] = 0;
+        measure(station, row);
+        std::erase_if(row, [&](const Neighbour& other) {
+            return other.station == station || other.closeness == 0;
+        });
         keep_closest(row, alike_count);
         rows.pad_to(station);
         rows.push_back(row);

@@ -16,10 +16,12 @@ std::vector<Loan> loans_by_link(StationId borrower, std::span<const Neighbour> l
                                 const Likeness& likeness, double power) {
     // A station without a history is like any other.
     const bool compares = power > 0 && likeness.has_history(borrower);
+    std::vector<Neighbour> overlaps(linked.begin(), linked.end());
+    if (compares) likeness.measure(borrower, overlaps);
     std::vector<Loan> loans;
-    for (const auto& [lender, closeness] : linked) {
-        const double alike = compares ? whole_power(likeness.overlap(borrower, lender), power) : 1;
-        if (alike > 0) loans.push_back({lender, closeness * alike});
+    for (std::size_t i = 0; i < linked.size(); ++i) {
+        const double alike = compares ? whole_power(overlaps[i].closeness, power) : 1;
+        if (alike > 0) loans.push_back({linked[i].station, linked[i].closeness * alike});
     }
     return loans;
 }

@@ -28,6 +28,13 @@ void add_scaled(const std::vector<double>& in, double scale, std::vector<double>
     for (std::size_t i = 0; i < in.size(); ++i) out[i] += scale * in[i];
 }
 
+void keep_in_range(double largest, std::vector<double>& values, int& exponent) {
+    constexpr int step = 256;
+    if (largest < 0x1p256) return;
+    for (double& value : values) value = std::ldexp(value, -step);
+    exponent += step;
+}
+
 }  // namespace
 
 double normalise(Scaled between, Scaled first, Scaled second) {
@@ -167,28 +174,35 @@ std::vector<Column> Patch::classic_columns(std::size_t source,
 // Taylor series has no negative terms, so nothing cancels.
 std::vector<Column> Patch::max_entropy_columns(std::size_t source,
                                                std::span<const double> bandwidths) const {
-    constexpr int rescale_exponent = 256;
-    std::vector<Column> result;
+    const double widest = std::ranges::max(bandwidths);
+    std::vector<double> term(degrees_.size());
     std::vector<double> next(degrees_.size());
-    for (const double bandwidth : bandwidths) {
-        std::vector<double> term(degrees_.size());
-        term[source] = 1;
-        Column sum{term, 0};
-        for (int order = 1;; ++order) {
-            std::ranges::fill(next, 0);
-            add_neighbours(term, bandwidth / order, next);
-            std::swap(term, next);
-            add_scaled(term, 1, sum.values);
-            const double largest = std::ranges::max(term);
-            if (largest < tolerance / 10 * sum.values[source]) break;
-            if (largest < std::ldexp(1.0, rescale_exponent)) continue;
-            for (double& value : term) value = std::ldexp(value, -rescale_exponent);
-            for (double& value : sum.values) value = std::ldexp(value, -rescale_exponent);
-            sum.exponent += rescale_exponent;
+    term[source] = 1;
+    // The terms are those of the widest bandwidth; the others take a shrinking share of each.
+    int exponent = 0;
+    std::vector<Column> sums(bandwidths.size(), {term, 0});
+    std::vector<Scaled> shares(bandwidths.size(), {1, 0});
+    for (int order = 1; widest > 0; ++order) {
+        std::ranges::fill(next, 0);
+        add_neighbours(term, widest / order, next);
+        std::swap(term, next);
+        const double largest = std::ranges::max(term);
+        bool goes_on = false;
+        for (std::size_t b = 0; b < sums.size(); ++b) {
+            int shift = 0;
+            shares[b].value = std::frexp(shares[b].value * bandwidths[b] / widest, &shift);
+            shares[b].exponent += shift;
+            const double factor =
+                std::ldexp(shares[b].value, shares[b].exponent + exponent - sums[b].exponent);
+            if (largest * factor < tolerance / 10 * sums[b].values[source]) continue;
+            goes_on = true;
+            add_scaled(term, factor, sums[b].values);
+            keep_in_range(largest * factor, sums[b].values, sums[b].exponent);
         }
-        result.push_back(std::move(sum));
+        if (!goes_on) break;
+        keep_in_range(largest, term, exponent);
     }
-    return result;
+    return sums;
 }
 
 }  // namespace tocsin::sharing

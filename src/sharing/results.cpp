@@ -8,7 +8,6 @@
 #include <numeric>
 
 #include "tocsin/output/text.hpp"
-#include "tocsin/store/staged_file.hpp"
 
 namespace tocsin::sharing {
 namespace {
@@ -32,8 +31,7 @@ std::string explain_borrowing(const StationCode& code, const Names& station_name
                              [](const Borrowing& b) { return b.by_link + b.by_likeness; });
     Rows rows{{"over links", "as alike", "station"}};
     for (const auto& [lender, by_link, by_likeness] : borrowings) {
-        rows.push_back({fmt::format("{:.2f}", to_real(by_link)),
-                        fmt::format("{:.2f}", to_real(by_likeness)),
+        rows.push_back({fmt::format("{:.2f}", by_link), fmt::format("{:.2f}", by_likeness),
                         output::printable(station_names.at(lender))});
     }
     return section("Transactions borrowed:", std::move(rows));
@@ -49,7 +47,7 @@ std::string explain_patterns(const NetworkCode& network, const StationCode& code
     Rows own{{"here", "pattern"}};
     Rows shared{{"here", "network", "pattern"}};
     for (const auto& [entry, usage] : patterns) {
-        const std::string here = percent(to_real(usage) / to_real(code.transactions));
+        const std::string here = percent(usage / code.transactions);
         const std::string name = output::join_names(item_names, coder.items(entry));
         if (entry < network.usages.size()) {
             shared.push_back({here, percent(network.usages[entry]), name});
@@ -143,11 +141,11 @@ std::vector<PatternUsage> patterns_of(const NetworkCode& network, const StationC
         return patterns;
     }
     for (const auto& [entry, usage] : code->patterns)
-        patterns.push_back({code->items(entry, network), to_real(usage)});
+        patterns.push_back({code->items(entry, network), usage});
     return patterns;
 }
 
-void write_station_patterns(const store::Job& job, const Model& model, const Names& station_names,
+void write_station_patterns(store::Job& job, const Model& model, const Names& station_names,
                             const output::JsonNames& items) {
     constexpr std::string_view file_name = "stations.jsonl";
     std::string text;
@@ -159,11 +157,9 @@ void write_station_patterns(const store::Job& job, const Model& model, const Nam
         return job.write_result(file_name, text);
     }
     // The whole dictionary for every station would not fit in memory.
-    job.ranks().on_root([&] {
+    job.write_root_result(file_name, [&](store::StagedFile& file) {
         append_patterns(text, patterns_of(model.network, nullptr), items);
-        store::StagedFile file(job.folder().file(file_name));
         for (const std::string& name : station_names) file.append(station_opening(name) + text);
-        file.commit();
     });
 }
 
@@ -198,8 +194,8 @@ std::string explain_station(const Model& model, StationId station, const Names& 
     return fmt::format(
                "{} has {} transactions of its own and {:.1f} borrowed; its code adds {:g} of the "
                "network's.\n",
-               name, code->own_transactions / unit_weight,
-               std::max(0.0, to_real(code->transactions - code->own_transactions)),
+               name, code->own_transactions,
+               std::max(0.0, code->transactions - static_cast<double>(code->own_transactions)),
                model.network.back_off) +
            explain_borrowing(*code, station_names) +
            explain_patterns(model.network, *code, item_names);

@@ -22,7 +22,7 @@ void Coder::select(const StationCode* code) {
     positions_.clear();
     usages_.grow(id_count);
     positions_.grow(id_count);
-    Weight usage_sum = 0;
+    double usage_sum = 0;
     if (code != nullptr) {
         for (const auto& [entry, usage] : code->usages) usage_sum += usages_[entry] = usage;
         std::uint32_t position = 0;
@@ -34,8 +34,7 @@ void Coder::select(const StationCode* code) {
         1 + (has_dictionary ? id_count : dictionary.item_count() + code->patterns.size()));
     smoothing_ = network_.lends_dictionary ? network_.smoothing / slots : network_.smoothing;
     back_off_ = code != nullptr ? network_.back_off : network_.transactions;
-    log_total_ =
-        stable_log2(to_real(usage_sum) + back_off_ * network_usage_sum_ + smoothing_ * slots);
+    log_total_ = stable_log2(usage_sum + back_off_ * network_usage_sum_ + smoothing_ * slots);
 }
 
 ItemSpan Coder::items(EntryId entry) const {
@@ -95,7 +94,7 @@ std::span<const EntryId> Coder::cover(ItemSpan set) {
 
 double Coder::bits(EntryId entry) const {
     const double lent = entry < network_.usages.size() ? back_off_ * network_.usages[entry] : 0;
-    return log_total_ - stable_log2(to_real(usages_.peek(entry)) + lent + smoothing_);
+    return log_total_ - stable_log2(usages_.peek(entry) + lent + smoothing_);
 }
 
 double Coder::bits_of_set(ItemSpan set) {
@@ -113,8 +112,8 @@ double Coder::expected_bits() const {
         total += back_off_ * network_.usages[entry] * bits(entry);
     }
     if (code_ != nullptr) {
-        for (const auto& [entry, usage] : code_->usages) total += to_real(usage) * bits(entry);
-        transactions += to_real(code_->transactions);
+        for (const auto& [entry, usage] : code_->usages) total += usage * bits(entry);
+        transactions += code_->transactions;
     }
     return transactions > 0 ? total / transactions : 0;
 }

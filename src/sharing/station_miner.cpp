@@ -11,10 +11,10 @@ constexpr double least_row_weight = 0.01;
 
 /// Heavy borrowing predicts best, but lets in patterns that are rare among the lenders. To be the
 /// station's, a pattern must be expected half a time or more in a history as long as its own.
-Weight least_usage_for_history(const WeightedRows& rows, Weight own_transactions) {
+Weight least_usage_for_history(const WeightedRows& rows, std::int64_t own_transactions) {
     constexpr std::int64_t shortest_history = 8;
     if (own_transactions == 0) return 0;
-    const std::int64_t history = std::max(own_transactions / unit_weight, shortest_history);
+    const std::int64_t history = std::max(own_transactions, shortest_history);
     return std::reduce(rows.weights.begin(), rows.weights.end()) / (2 * history);
 }
 
@@ -32,7 +32,7 @@ StationMiner::StationMiner(const StationLog& log, const NetworkCode& network,
       local_items_(log.item_count()),
       by_entry_(network.dictionary.id_count()) {}
 
-void StationMiner::borrow(std::span<const Loan> loans, Weight Borrowing::*amount) {
+void StationMiner::borrow(std::span<const Loan> loans, float Borrowing::*amount) {
     for (const auto& [lender, factor] : loans) {
         double total = 0;
         for (const Sample& sample : samples_[lender]) {
@@ -42,7 +42,7 @@ void StationMiner::borrow(std::span<const Loan> loans, Weight Borrowing::*amount
         if (total < least_row_weight) continue;
         auto known = std::ranges::find(code_.borrowings, lender, &Borrowing::lender);
         if (known == code_.borrowings.end()) known = code_.borrowings.insert(known, {lender, 0, 0});
-        (*known).*amount = to_weight(total);
+        (*known).*amount = static_cast<float>(total);
     }
 }
 
@@ -52,7 +52,7 @@ StationProblem StationMiner::pose(StationId station, std::span<const Loan> by_li
     code_.station = station;
     for (const Sample& sample : samples_[station]) {
         by_set_[sample.set] = {0, static_cast<double>(sample.count), sample.recent_count};
-        code_.own_transactions += sample.count * unit_weight;
+        code_.own_transactions += sample.count;
     }
     borrow(by_link, &Borrowing::by_link);
     borrow(by_likeness, &Borrowing::by_likeness);
@@ -106,17 +106,19 @@ StationCode StationMiner::finish(const StationProblem& problem, const codetable:
                 network_.dictionary.id_count() + static_cast<EntryId>(code_.own_patterns.size());
             code_.own_patterns.push_back(items);
         }
-        code_.patterns.push_back({entry, table.usage_of_pattern(i)});
+        code_.patterns.push_back({entry, static_cast<float>(to_real(table.usage_of_pattern(i)))});
     }
     coder_.select(&code_);
     by_entry_.grow(network_.dictionary.id_count() + code_.own_patterns.size());
     for (const Row& row : rows_) {
         by_entry_.update(coder_.cover(log_.items(row.set), covers_.within(row.set)),
                          [&](Weight& usage) { usage += row.recent; });
-        code_.transactions += row.recent;
+        code_.transactions += to_real(row.recent);
     }
     code_.usages.reserve(by_entry_.ids().size());
-    by_entry_.drain([&](EntryId entry, Weight usage) { code_.usages.push_back({entry, usage}); });
+    by_entry_.drain([&](EntryId entry, Weight usage) {
+        code_.usages.push_back({entry, static_cast<float>(to_real(usage))});
+    });
     std::ranges::sort(code_.usages, {}, &EntryUsage::entry);
     return std::move(code_);
 }

@@ -45,7 +45,7 @@ private:
         Weight recent;
     };
 
-    void borrow(std::span<const Loan> loans, Weight Borrowing::*amount);
+    void borrow(std::span<const Loan> loans, float Borrowing::*amount);
     [[nodiscard]] Ragged<Item> likely_patterns(const StationProblem& problem);
 
     const StationLog& log_;

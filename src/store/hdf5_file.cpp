@@ -56,8 +56,8 @@ private:
 };
 
 hid_t native_type(const Array& array) {
-    const std::array types{H5T_NATIVE_UINT8, H5T_NATIVE_UINT32, H5T_NATIVE_UINT64, H5T_NATIVE_INT64,
-                           H5T_NATIVE_DOUBLE};
+    const std::array types{H5T_NATIVE_UINT8, H5T_NATIVE_UINT32, H5T_NATIVE_UINT64,
+                           H5T_NATIVE_INT64, H5T_NATIVE_FLOAT,  H5T_NATIVE_DOUBLE};
     static_assert(types.size() == std::variant_size_v<Array>);
     return types[array.index()];
 }

@@ -5,12 +5,15 @@
 
 #include "file_names.hpp"
 #include "tocsin/parallel/stop_request.hpp"
-#include "tocsin/store/staged_file.hpp"
+#include "tocsin/store/hdf5_file.hpp"
 
 namespace tocsin::store {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// Long enough for the disk to take the input meanwhile, and for a small job to end without one.
+constexpr Millis first_checkpoint_after = 200;
 
 /// What the ranks do at a pause. They follow the highest that any of them asks for.
 enum class Verdict : std::int64_t { go_on, checkpoint, out_of_steps, out_of_time, signalled };
@@ -56,6 +59,7 @@ Job::Job(const parallel::Communicator& ranks, const fs::path& folder)
     : ranks_(ranks), folder_(folder), phases_(ranks) {}
 
 Job::~Job() {
+    results_.clear();
     // A run that failed before it stored anything leaves no folder behind.
     std::error_code ignored;
     if (created_folder_ && lock_ &&
@@ -111,18 +115,24 @@ std::unique_ptr<Job> Job::resume(const parallel::Communicator& ranks, const fs::
     return job;
 }
 
-void Job::store_input(const std::function<void()>& write) {
+void Job::store_input(const std::function<Paths()>& write) {
     ranks_.on_root([&] {
         folder_.clear();
         fs::create_directory(folder_.input_folder());
     });
-    write();
+    unsynced_input_ = write();
+    last_checkpoint_ = Clock::now();
+}
+
+void Job::settle_input() {
+    if (!unsynced_input_) return;
+    const Paths files = *std::exchange(unsynced_input_, std::nullopt);
+    ranks_.together([&] { std::ranges::for_each(files, sync_file); });
     ranks_.on_root([&] { sync_folder(folder_.input_folder()); });
-    write_checkpoint();
-    pause();
 }
 
 Stage Job::stage(const std::string& name) {
+    pause_at(0, [] {});
     phases_.begin(name);
     return {this, name};
 }
@@ -132,7 +142,10 @@ void Job::pause_at(std::int64_t steps, const std::function<void()>& update_state
     steps_ += steps;
     const Clock::time_point now = Clock::now();
     Verdict mine = Verdict::go_on;
-    if (now - last_checkpoint_ >= milliseconds(schedule_.checkpoint_every)) {
+    const Millis interval =
+        std::min(schedule_.checkpoint_every,
+                 unsynced_input_ ? first_checkpoint_after : schedule_.checkpoint_every);
+    if (now - last_checkpoint_ >= milliseconds(interval)) {
         mine = Verdict::checkpoint;
     }
     if (schedule_.stop_after_steps && steps_ >= *schedule_.stop_after_steps) {
@@ -155,40 +168,59 @@ void Job::pause_at(std::int64_t steps, const std::function<void()>& update_state
 }
 
 void Job::write_checkpoint() {
+    if (unsynced_input_) {
+        settle_input();
+        // So that even the first checkpoint has one to fall back to: the start.
+        Arrays start;
+        start.put_names("arguments", arguments_);
+        ranks_.on_root([&] { folder_.write_checkpoint(start); });
+    }
     const Clock::time_point start = Clock::now();
     ranks_.on_root([&] { folder_.write_checkpoint(state_); });
     last_checkpoint_ = Clock::now();
     checkpoint_time_ += last_checkpoint_ - start;
 }
 
-void Job::write_result(std::string_view name, std::string_view my_text) const {
-    std::optional<StagedFile> staged;
-    ranks_.on_root([&] { staged.emplace(folder_.file(name)); });
-    ranks_.stream_to_root(my_text, [&](std::string_view text) { staged->append(text); });
-    ranks_.on_root([&] { staged->commit(); });
+StagedFile& Job::stage_result(std::string_view name) {
+    return *results_.emplace_back(std::make_unique<StagedFile>(folder_.file(name)));
 }
 
-void Job::write_root_result(std::string_view name,
-                            const std::function<std::string()>& make_text) const {
+void Job::write_result(std::string_view name, std::string_view my_text) {
+    ranks_.on_root([&] { stage_result(name); });
+    ranks_.stream_to_root(my_text, [&](std::string_view text) { results_.back()->append(text); });
+    ranks_.on_root([&] { results_.back()->close(); });
+}
+
+void Job::write_root_result(std::string_view name, const std::function<void(StagedFile&)>& write) {
     ranks_.on_root([&] {
-        StagedFile staged(folder_.file(name));
-        staged.append(make_text());
-        staged.commit();
+        write(stage_result(name));
+        results_.back()->close();
     });
 }
 
-void Job::write_model(const std::function<Arrays()>& make_model) const {
-    ranks_.on_root([&] { write_whole(folder_.file("model.h5"), make_model()); });
+void Job::write_root_result(std::string_view name, const std::function<std::string()>& make_text) {
+    write_root_result(name, [&](StagedFile& file) { file.append(make_text()); });
 }
 
-void Job::finish(const std::string& run_record) const {
-    // The results must be on disk before the mark that says so, and that before the checkpoints go.
-    ranks_.on_root([&] { sync_folder(folder_.path()); });
-    write_root_result(RunFolder::run_record, [&] { return run_record; });
+void Job::write_model(const std::function<Arrays()>& make_model) {
+    write_root_result("model.h5",
+                      [&](StagedFile& file) { write_hdf5(file.temporary_path(), make_model()); });
+}
+
+void Job::commit_results() {
     ranks_.on_root([&] {
+        for (const auto& result : std::exchange(results_, {})) result->commit();
         sync_folder(folder_.path());
-        folder_.remove_checkpoints();
     });
+}
+
+void Job::finish(const std::string& run_record) {
+    // The results must be on disk before the mark that says so, and that before the checkpoints go.
+    settle_input();
+    commit_results();
+    write_root_result(RunFolder::run_record, [&] { return run_record; });
+    commit_results();
+    ranks_.on_root([&] { folder_.remove_checkpoints(); });
 }
 
 }  // namespace tocsin::store

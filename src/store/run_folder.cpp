@@ -56,7 +56,9 @@ void RunFolder::clear() const {
 }
 
 void RunFolder::write_checkpoint(const Arrays& state) const {
-    write_whole(file(latest_checkpoint), state, file(previous_checkpoint));
+    StagedFile staged(file(latest_checkpoint));
+    write_hdf5(staged.temporary_path(), state);
+    staged.commit(file(previous_checkpoint));
     sync_folder(path_);
 }
 
@@ -107,11 +109,5 @@ FolderLock::FolderLock(const fs::path& folder)
 }
 
 FolderLock::~FolderLock() { close(descriptor_); }
-
-void write_whole(const fs::path& path, const Arrays& arrays, const fs::path& keep_old_as) {
-    StagedFile staged(path);
-    write_hdf5(staged.temporary_path(), arrays);
-    staged.commit(keep_old_as);
-}
 
 }  // namespace tocsin::store

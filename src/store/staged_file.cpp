@@ -50,14 +50,32 @@ void StagedFile::append(std::string_view text) {
     check_stream();
 }
 
-void StagedFile::commit(const fs::path& keep_old_as) {
+void StagedFile::close() {
+    if (!stream_.is_open()) return;
     stream_.close();
     check_stream();
+    start_syncing(temporary_);
+}
+
+void StagedFile::commit(const fs::path& keep_old_as) {
+    close();
     if (const int code = sync(temporary_); code != 0) throw cannot_write(target_, code);
     std::error_code problem;
     if (!keep_old_as.empty() && fs::exists(target_)) fs::rename(target_, keep_old_as, problem);
     if (!problem) fs::rename(temporary_, target_, problem);
     if (problem) throw cannot_write(target_, problem.value());
+}
+
+void start_syncing(const fs::path& file) {
+    // Only a hint: whatever fails here fails again in `sync_file`.
+    const int descriptor = open(file.c_str(), O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) return;
+    sync_file_range(descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
+    close(descriptor);
+}
+
+void sync_file(const fs::path& file) {
+    if (const int code = sync(file); code != 0) throw cannot_write(file, code);
 }
 
 void sync_folder(const fs::path& folder) {

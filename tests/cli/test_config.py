@@ -20,7 +20,7 @@ SETTINGS = "stations = 100\nalarms = 4000\ndays = 7\n"
     SETTINGS.rstrip(),
     SETTINGS.replace("\n", "\r\n"),
     SETTINGS.replace(" ", ""),
-    pytest.param("\ufeff" + SETTINGS, marks=pytest.mark.xfail(reason="CLI11 keeps a byte order mark")),
+    "\ufeff" + SETTINGS,
     "# The sample\n\nscenario = \"network\"\nquiet = true\n" + SETTINGS,
     SETTINGS.replace("\n", "  # a remark\n"),
     "[resume]\ntime-limit = 5m\n[simulate]\n" + SETTINGS,

@@ -51,29 +51,41 @@ private:
         return state;
     }
 
-    void move_to(const State& next, std::vector<Itemset>& waiting) {
-        for (const Itemset& pattern : next.patterns) {
-            if (next.usages.at(pattern) < now_.usages[pattern] &&
-                std::ranges::count(waiting, pattern) == 0)
-                waiting.push_back(pattern);
-        }
+    /// Returns the patterns whose usage falls.
+    std::vector<Itemset> move_to(const State& next) {
+        std::vector<Itemset> fallen = next.patterns;
+        std::erase_if(fallen, [&](const Itemset& pattern) {
+            return next.usages.at(pattern) >= now_.usages[pattern];
+        });
         now_ = next;
+        return fallen;
+    }
+
+    void reorder(std::vector<Itemset>& waiting, const std::vector<Itemset>& fallen) {
+        for (std::size_t start = 0; start < waiting.size(); ++start) {
+            for (std::size_t i = start; i + 1 < waiting.size(); ++i) {
+                if (now_.usages[waiting[i]] > now_.usages[waiting[i + 1]])
+                    std::swap(waiting[i], waiting[i + 1]);
+            }
+        }
+        for (const Itemset& pattern : fallen) {
+            if (std::ranges::count(waiting, pattern) > 0) continue;
+            auto place = waiting.begin();
+            while (place != waiting.end() && now_.usages[*place] <= now_.usages[pattern]) ++place;
+            waiting.insert(place, pattern);
+        }
     }
 
     void prune(const State& accepted) {
-        std::vector<Itemset> waiting;
-        move_to(accepted, waiting);
-        while (!waiting.empty()) {
+        for (std::vector<Itemset> waiting = move_to(accepted); !waiting.empty();) {
             std::vector<Itemset> patterns = now_.patterns;
             std::erase(patterns, waiting.front());
             const bool was_used = now_.usages[waiting.front()] > 0;
             waiting.erase(waiting.begin());
             const State next = measure(patterns);
             if (next.bits > now_.bits + tie) continue;
-            move_to(next, waiting);
-            if (was_used)
-                std::ranges::stable_sort(
-                    waiting, {}, [&](const Itemset& pattern) { return now_.usages[pattern]; });
+            const std::vector<Itemset> fallen = move_to(next);
+            if (was_used) reorder(waiting, fallen);
         }
     }
 

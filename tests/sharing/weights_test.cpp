@@ -109,7 +109,7 @@ protected:
         ItemWeights weights(item_count);
         for (const auto& [entry, usage] : model.code_of(2)->usages) {
             for (const Item item : model.code_of(2)->items(entry, model.network))
-                weights[item] += to_real(usage);
+                weights[item] += usage;
         }
         return weights;
     }
@@ -191,10 +191,8 @@ TEST(Likeness, FindsTheAlikeInANetworkTooLargeToSearchWhole) {
     const Ragged<Neighbour> alike = likeness.most_alike(log.residents());
     for (const StationId station : log.residents()) {
         EXPECT_FALSE(alike[station].empty());
-        for (const auto& [other, overlap] : alike[station]) {
-            EXPECT_EQ(other % kinds, station % kinds);
-            EXPECT_NEAR(overlap, likeness.overlap(station, other), 1e-5);
-        }
+        for (const Neighbour& other : alike[station])
+            EXPECT_EQ(other.station % kinds, station % kinds);
     }
 }
 

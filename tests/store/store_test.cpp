@@ -47,7 +47,7 @@ TEST(Hdf5File, EveryFlippedBitAndTruncationIsAnErrorOrHarmless) {
 /// Counts to 10, one step at a time.
 std::int64_t count_up(Job& job, std::optional<std::int64_t> stop_after) {
     job.set_schedule({.time_limit = {}, .stop_after_steps = stop_after});
-    if (!job.is_resumed()) job.store_input([] {});
+    if (!job.is_resumed()) job.store_input([] { return Job::Paths(); });
     const Stage stage = job.stage("count");
     const std::int64_t first =
         stage.saved().empty() ? 0 : stage.saved().get_value<std::int64_t>("n");

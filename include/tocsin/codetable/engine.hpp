@@ -32,6 +32,9 @@ public:
     [[nodiscard]] Bits standard_bits() const { return standard_bits_; }
     [[nodiscard]] Weight least_usage() const { return least_usage_; }
 
+    /// The weight of the rows that hold the items.
+    [[nodiscard]] Weight support(ItemSpan items);
+
     /// The gain of a move that adds a pattern of too little usage.
     static constexpr Bits forbidden = std::numeric_limits<Bits>::min();
 
@@ -49,10 +52,14 @@ public:
     void set_order(std::vector<EntryId> order);
 
     /// Tries to drop the patterns whose usage the last move lowered; one goes if the total does not
-    /// rise. They are tried in cover order until a used one has gone, and then least used first:
-    /// with that order Krimp gives the tables of its authors' program.
+    /// rise. They are tried in cover order until a used one has gone, and then roughly least used
+    /// first, as in the program of Krimp's authors.
     void prune();
-    /// Like `prune`, for all patterns.
+    /// From now on a fall counts only if it is at least one part in this many of what is left. A
+    /// trial costs as much as the pattern is used, and a much used pattern falls a little very
+    /// often.
+    void ignore_falls_below(Weight parts) { fall_parts_ = parts; }
+    /// Tries once to drop each pattern, least used first.
     void prune_all();
     /// Drops the patterns below the least usage, whatever it costs.
     void drop_rare_patterns();
@@ -70,6 +77,7 @@ private:
     CodeSize size_;
     Bits standard_bits_;
     Weight least_usage_;
+    std::optional<Weight> fall_parts_;
 
     std::vector<RowId> holders_;
     std::vector<UsageChange> changes_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <limits>
 #include <vector>
@@ -61,14 +62,19 @@ public:
     /// Makes these the patterns in the table. Removed ones may come back.
     void set_order(std::vector<EntryId> order);
 
-    /// Visits every pattern within `items`, which may come in any order, and perhaps others that
-    /// have rare items. `holds(item)` says whether an item is among them.
-    template <typename Holds, typename Visit>
-    void for_each_suspect(ItemSpan items, const Holds& holds, const Visit& visit) const {
-        const ItemMask mask = ItemMask::of(items);
+    /// For up to 64 sets at once. `holders(item)` is a bitmap of the sets that have an item, and
+    /// `items` are those that any has. Visits each pattern from a place on whose four rarest
+    /// items some set has.
+    template <typename Holders, typename Visit>
+    void for_each_suspect(ItemSpan items, Place from, const Holders& holders,
+                          const Visit& visit) const {
         for (const Item item : items) {
-            for (const Listed& pattern : by_rarest_item_[item]) {
-                if (pattern.mask.within(mask) && holds(pattern.second_rarest)) visit(pattern.id);
+            const bitmap::Word of_item = holders(item);
+            if (of_item == 0) continue;
+            for (const auto& [pattern, next] : by_rarest_item_[item]) {
+                if (places_[pattern] < from) break;
+                if ((of_item & holders(next[0]) & holders(next[1]) & holders(next[2])) != 0)
+                    visit(pattern);
             }
         }
     }
@@ -82,9 +88,9 @@ private:
     static constexpr Place removed = 0;
 
     struct Listed {
-        ItemMask mask;
         EntryId id;
-        Item second_rarest;
+        /// A short pattern repeats its first item.
+        std::array<Item, 3> next_rarest;
     };
 
     EntryId add_entry(ItemSpan items, Place place);
@@ -95,6 +101,7 @@ private:
     std::vector<ItemMask> masks_;
     std::vector<Place> places_;
     std::vector<EntryId> order_;
+    /// Each list is against the cover order.
     std::vector<std::vector<Listed>> by_rarest_item_;
 };
 

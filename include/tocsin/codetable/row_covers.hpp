@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -46,6 +47,11 @@ public:
     /// Makes the last trial the cover.
     void commit();
 
+    /// From now on, commits note the rows whose covers they change.
+    void note_edited_rows() { edited_.emplace(rows_.size()); }
+    /// Those since the last call.
+    [[nodiscard]] std::vector<RowId> take_edited_rows();
+
 private:
     using Word = bitmap::Word;
 
@@ -84,6 +90,8 @@ private:
     /// By row; zero between uses.
     std::vector<std::uint32_t> marks_;
 
+    std::optional<Tally<bool>> edited_;
+
     std::vector<RowId> changed_rows_;
     std::vector<Edit> arrivals_;
     std::vector<Edit> removals_;
@@ -93,7 +101,6 @@ private:
     /// By entry, the rows of the block that gave it up; by item, those where it is uncovered.
     Tally<Word> released_;
     Tally<Word> free_;
-    Itemset free_items_;
     std::vector<std::uint64_t> fitting_;
 };
 

@@ -21,6 +21,16 @@ constexpr bool test(const Word* bits, std::size_t at) {
     return ((bits[at / word_bits] >> (at % word_bits)) & 1) != 0;
 }
 
+/// All bits or none, without a branch.
+constexpr Word all_if(bool condition) { return Word{0} - (condition ? 1 : 0); }
+
+constexpr Word reversed(Word word) {
+    word = (word & 0x5555555555555555) << 1 | (word >> 1 & 0x5555555555555555);
+    word = (word & 0x3333333333333333) << 2 | (word >> 2 & 0x3333333333333333);
+    word = (word & 0x0f0f0f0f0f0f0f0f) << 4 | (word >> 4 & 0x0f0f0f0f0f0f0f0f);
+    return __builtin_bswap64(word);
+}
+
 template <typename Visit>
 constexpr void for_each_bit(Word word, const Visit& visit) {
     for (; word != 0; word &= word - 1) visit(static_cast<std::uint32_t>(std::countr_zero(word)));

@@ -45,4 +45,7 @@ private:
 [[nodiscard]] WeightedRows merge_equal_sets(const Ragged<Item>& sets,
                                             std::span<const Weight> weights = {});
 
+/// The same rows, with those that share their frequent items side by side.
+[[nodiscard]] WeightedRows with_alike_rows_together(const WeightedRows& rows);
+
 }  // namespace tocsin

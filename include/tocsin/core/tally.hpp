@@ -45,6 +45,16 @@ public:
         count_ = next - ids_.data();
     }
 
+    /// For so many updates that looking at every id afterwards costs less than noting each. The
+    /// tally must be clear, and the ids whose value `fill` leaves at zero count as untouched.
+    template <typename Fill>
+    void fill_densely(const Fill& fill) {
+        fill([slots = slots_.data()](std::uint32_t id) -> Value& { return slots[id].value; });
+        for (std::uint32_t id = 0; id < slots_.size(); ++id) {
+            if (slots_[id].value != Value{}) (void)(*this)[id];
+        }
+    }
+
     [[nodiscard]] const Value& peek(std::uint32_t id) const { return slots_[id].value; }
     /// For an id that is known to be touched, or a value that stays as it is by default.
     [[nodiscard]] Value& touched_value(std::uint32_t id) { return slots_[id].value; }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "tocsin/core/bitmap.hpp"
+#include "tocsin/core/huge_pages.hpp"
 #include "tocsin/core/ids.hpp"
 #include "tocsin/core/item_mask.hpp"
 
@@ -59,12 +60,14 @@ public:
         std::uint32_t first_rare_item;
     };
     struct Bucket {
-        std::deque<Candidate> candidates;
+        std::pmr::deque<Candidate> candidates;
         Itemset rare_items;
     };
     using Buckets = std::map<Grade, Bucket>;
 
     CandidateBand(Milestone after, std::size_t capacity);
+    CandidateBand(const CandidateBand&) = delete;
+    CandidateBand& operator=(const CandidateBand&) = delete;
 
     /// `items` may come in any order.
     void offer(ItemSpan items, ItemMask mask, Weight support, RowBitmap& holders);
@@ -93,6 +96,14 @@ public:
         return true;
     }
 
+    /// Starts loading what `for_each_holder` will read. Standard order jumps about in it.
+    [[gnu::always_inline]] void prefetch_holders(const Candidate& candidate) const {
+        if (candidate.frame == not_kept) return;
+        for (std::size_t line = 0; line < 4; ++line)
+            __builtin_prefetch(&frames_[candidate.frame] + 16 * line);
+        if (candidate.rows < bitmaps_.size()) __builtin_prefetch(&bitmaps_[candidate.rows]);
+    }
+
 private:
     [[nodiscard]] bool is_in_range(Grade grade, ItemSpan items) const;
     void keep_holders(Candidate& candidate, RowBitmap& holders);
@@ -104,15 +115,17 @@ private:
     std::optional<Milestone> last_;
     std::size_t capacity_;
     std::size_t size_ = 0;
+    HugePages pages_;
+    std::pmr::unsynchronized_pool_resource pool_;
     Buckets buckets_;
     /// Recent buckets by a hash of their grade, since a search of the map would take most of the
     /// time.
     std::vector<Buckets::value_type*> recent_;
     /// Each frame is its number of words, and then its rows.
-    std::vector<RowId> frames_;
-    std::vector<bitmap::Word> bitmaps_;
-    std::vector<Candidate> unsorted_;
-    std::vector<std::uint64_t> keys_;
+    std::pmr::vector<RowId> frames_{&pages_};
+    std::pmr::vector<bitmap::Word> bitmaps_{&pages_};
+    std::pmr::vector<Candidate> unsorted_{&pages_};
+    std::pmr::vector<std::uint64_t> keys_{&pages_};
 };
 
 }  // namespace tocsin::counting

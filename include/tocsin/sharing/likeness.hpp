@@ -15,7 +15,8 @@ public:
 
     [[nodiscard]] bool has_history(StationId station) const { return !profiles_[station].empty(); }
 
-    [[nodiscard]] double overlap(StationId station, StationId other) const;
+    /// Replaces the closeness of each of the others by its overlap with the station.
+    void measure(StationId station, std::span<Neighbour> others) const;
 
     /// By station, the others that overlap most with each of `stations`, which are in rising order.
     /// A large network is not searched whole: only the stations that raise one of a station's most
@@ -30,10 +31,11 @@ private:
     };
 
     void collect_suspects(StationId station, const Ragged<Neighbour>& by_item,
-                          std::vector<StationId>& suspects) const;
+                          std::vector<Neighbour>& suspects) const;
 
-    std::size_t item_count_;
     Ragged<Share> profiles_;
+    /// By item; zero between uses.
+    mutable std::vector<float> roots_;
 };
 
 /// `base` to a whole power, with 0⁰ = 1.

@@ -28,7 +28,7 @@ struct PatternUsage {
                                                     const StationCode* code);
 
 /// Collective. Writes stations.jsonl.
-void write_station_patterns(const store::Job& job, const Model& model, const Names& station_names,
+void write_station_patterns(store::Job& job, const Model& model, const Names& station_names,
                             const output::JsonNames& items);
 
 [[nodiscard]] output::JsonObject settings_as_json(const Settings& settings);

@@ -27,14 +27,14 @@ struct NetworkCode {
 
 struct EntryUsage {
     EntryId entry;
-    Weight usage;
+    float usage;
 };
 
 /// What a station took from another, in transactions.
 struct Borrowing {
     StationId lender;
-    Weight by_link;
-    Weight by_likeness;
+    float by_link;
+    float by_likeness;
 };
 
 /// A station's code, as its difference from the network's. Entry ids are the dictionary's, followed
@@ -47,9 +47,9 @@ struct StationCode {
     std::vector<EntryUsage> patterns;
     /// The entries that its weighted rows use under the whole code, in rising order.
     std::vector<EntryUsage> usages;
-    Weight own_transactions = 0;
+    std::int64_t own_transactions = 0;
     /// With those borrowed.
-    Weight transactions = 0;
+    double transactions = 0;
     std::vector<Borrowing> borrowings;
 
     [[nodiscard]] ItemSpan items(EntryId entry, const NetworkCode& network) const {
@@ -91,7 +91,7 @@ private:
     double network_usage_sum_;
     const StationCode* code_ = nullptr;
     /// By entry; a position in the station's patterns counts from 1.
-    Tally<Weight> usages_;
+    Tally<double> usages_;
     Tally<std::uint32_t> positions_;
     double back_off_ = 0;
     double smoothing_ = 0;

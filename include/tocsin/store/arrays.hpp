@@ -15,7 +15,7 @@ namespace tocsin::store {
 
 using Array =
     std::variant<std::vector<std::uint8_t>, std::vector<std::uint32_t>, std::vector<std::uint64_t>,
-                 std::vector<std::int64_t>, std::vector<double>>;
+                 std::vector<std::int64_t>, std::vector<float>, std::vector<double>>;
 
 /// Named flat arrays: all that an HDF5 file of ours holds, one dataset each. A slash in a name
 /// makes a group. Lists are the two arrays NAME/offsets and NAME/values; names are lists of UTF-8.

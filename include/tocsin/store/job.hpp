@@ -14,6 +14,7 @@
 #include "tocsin/parallel/phase_log.hpp"
 #include "tocsin/store/arrays.hpp"
 #include "tocsin/store/run_folder.hpp"
+#include "tocsin/store/staged_file.hpp"
 
 namespace tocsin::store {
 
@@ -84,27 +85,26 @@ public:
     [[nodiscard]] double checkpoint_seconds() const { return checkpoint_time_.count(); }
     void set_schedule(const Schedule& schedule) { schedule_ = schedule; }
 
-    /// Clears the folder, lets `write` fill `folder().input_folder()`, and writes the first
-    /// checkpoint. From here on the job can be resumed.
-    void store_input(const std::function<void()>& write);
+    /// Clears the folder, and lets `write` fill `folder().input_folder()` and return this rank's
+    /// files. They reach the disk while the job goes on. The first checkpoint follows within a
+    /// moment, or at any stop; from then on the job can be resumed.
+    using Paths = std::vector<std::filesystem::path>;
+    void store_input(const std::function<Paths()>& write);
 
-    /// Also begins a phase of that name.
+    /// Pauses, and begins a phase of that name.
     [[nodiscard]] Stage stage(const std::string& name);
 
-    /// A point between stages at which the job may stop.
-    void pause() {
-        pause_at(0, [] {});
-    }
+    // Results get their names in `finish`.
 
     /// The file holds the text of all ranks, in rank order.
-    void write_result(std::string_view name, std::string_view my_text) const;
-    /// The root's text alone; `make_text` runs only there.
-    void write_root_result(std::string_view name,
-                           const std::function<std::string()>& make_text) const;
+    void write_result(std::string_view name, std::string_view my_text);
+    /// The root's text alone; the function runs only there.
+    void write_root_result(std::string_view name, const std::function<std::string()>& make_text);
+    void write_root_result(std::string_view name, const std::function<void(StagedFile&)>& write);
     /// Writes model.h5; `make_model` runs only on the root.
-    void write_model(const std::function<Arrays()>& make_model) const;
+    void write_model(const std::function<Arrays()>& make_model);
     /// Writes run.json, which marks the run as finished, and drops the checkpoints.
-    void finish(const std::string& run_record) const;
+    void finish(const std::string& run_record);
 
 private:
     friend class Stage;
@@ -112,6 +112,9 @@ private:
 
     Job(const parallel::Communicator& ranks, const std::filesystem::path& folder);
     void pause_at(std::int64_t steps, const std::function<void()>& update_state);
+    StagedFile& stage_result(std::string_view name);
+    void commit_results();
+    void settle_input();
     void write_checkpoint();
 
     parallel::Communicator ranks_;
@@ -121,6 +124,9 @@ private:
     parallel::PhaseLog phases_;
     Names arguments_;
     bool resumed_ = false;
+    /// Set until the first checkpoint.
+    std::optional<Paths> unsynced_input_;
+    std::vector<std::unique_ptr<StagedFile>> results_;
     Arrays state_;
     Schedule schedule_;
     std::int64_t steps_ = 0;

@@ -52,8 +52,4 @@ private:
     int descriptor_;
 };
 
-/// Writes an HDF5 file that appears whole or not at all.
-void write_whole(const std::filesystem::path& path, const Arrays& arrays,
-                 const std::filesystem::path& keep_old_as = {});
-
 }  // namespace tocsin::store

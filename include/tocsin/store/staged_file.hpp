@@ -19,6 +19,9 @@ public:
     [[nodiscard]] const std::filesystem::path& temporary_path() const { return temporary_; }
     void append(std::string_view text);
 
+    /// Ends the writing, and sets the file on its way to the disk.
+    void close();
+
     /// Syncs the file and renames it into place. With `keep_old_as`, the file that it replaces
     /// moves there, once the new one is safe on disk.
     void commit(const std::filesystem::path& keep_old_as = {});
@@ -31,6 +34,9 @@ private:
     std::ofstream stream_;
 };
 
+/// Sets a file on its way to the disk, so that `sync_file` has less to wait for.
+void start_syncing(const std::filesystem::path& file);
+void sync_file(const std::filesystem::path& file);
 /// Makes the renames in a folder survive a power cut.
 void sync_folder(const std::filesystem::path& folder);
 
