@@ -1,10 +1,9 @@
 #include "tocsin/parallel/phase_log.hpp"
 
-#include <sys/resource.h>
-
 #include <array>
 #include <chrono>
 #include <ctime>
+#include <fstream>
 
 namespace tocsin::parallel {
 namespace {
@@ -13,10 +12,14 @@ constexpr double micros_per_second = 1e6;
 
 double to_seconds(std::int64_t micros) { return static_cast<double>(micros) / micros_per_second; }
 
+// Not getrusage, whose peak starts at that of the parent process.
 std::int64_t peak_bytes() {
-    rusage usage{};
-    getrusage(RUSAGE_SELF, &usage);
-    return usage.ru_maxrss * 1024;
+    std::ifstream status("/proc/self/status");
+    std::int64_t kilobytes = 0;
+    for (std::string word; status >> word && word != "VmHWM:";) {
+    }
+    status >> kilobytes;
+    return kilobytes * 1024;
 }
 
 }  // namespace

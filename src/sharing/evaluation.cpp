@@ -89,12 +89,6 @@ private:
     std::vector<std::int64_t> sums_;
 };
 
-std::int64_t count_transactions(std::span<const Sample> samples) {
-    std::int64_t total = 0;
-    for (const Sample& sample : samples) total += sample.count;
-    return total;
-}
-
 Totals measure(const Training& training, const Model& model, const Ragged<ItemSpan>& truth) {
     StationLog& log = training.log;
     std::vector<StationId> stations =

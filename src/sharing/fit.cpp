@@ -13,17 +13,18 @@ namespace {
 
 /// Ranks mine their own stations for this long between two looks at whether to stop.
 constexpr std::chrono::milliseconds time_slice{100};
-/// All ranks together mine a station with more samples than one rank's share, and any station so
-/// large that a stop should not wait for its end. Below the least size, collectives cost too much.
-constexpr std::int64_t least_large_station = 256;
-constexpr std::int64_t most_small_station = 20'000;
+/// All ranks together mine a station that is more work than half a rank's share, and any that is so
+/// much work that a stop should not wait for its end. Below the least, collectives cost too much.
+constexpr std::int64_t least_large_work = 1000;
+constexpr std::int64_t most_small_work = 1'000'000;
 constexpr std::int64_t most_station_candidates = 1'000'000;
 constexpr double isolated_smoothing = 0.1;
 
-/// In units of one sample. Borrowed rows are a fixed cost, and a large station finds more patterns,
-/// each of which costs more to try.
-constexpr std::int64_t work_of(std::int64_t samples) {
-    return 300 + samples + samples * samples / 4000;
+/// In units of about a microsecond. Borrowed rows are a fixed cost, and the more transactions a
+/// station has, the more patterns pay and are tried on its samples.
+constexpr std::int64_t fixed_work = 300;
+std::int64_t work_of(std::span<const Sample> samples) {
+    return fixed_work + std::ssize(samples) * (4000 + count_transactions(samples)) / 4000;
 }
 
 /// Which rank mines what.
@@ -37,15 +38,14 @@ struct Assignment {
 Assignment assign_stations(const StationLog& log, const Samples& at_home) {
     const parallel::Communicator& ranks = log.ranks();
     std::vector<std::int64_t> work(log.station_count());
-    for (const StationId station : log.residents()) work[station] = std::ssize(at_home[station]);
+    for (const StationId station : log.residents()) work[station] = work_of(at_home[station]);
     ranks.sum_each(work);
     const std::int64_t share = std::reduce(work.begin(), work.end()) / ranks.size();
     Assignment assignment;
     for (StationId station = 0; station < work.size(); ++station) {
-        const bool is_large =
-            work[station] > std::clamp(share, least_large_station, most_small_station);
-        if (is_large) assignment.large.push_back(station);
-        work[station] = work_of(is_large ? 0 : work[station]);
+        if (work[station] <= std::clamp(share / 2, least_large_work, most_small_work)) continue;
+        assignment.large.push_back(station);
+        work[station] = fixed_work;
     }
     assignment.owners = parallel::Partition::by_work(work, ranks.size());
     assignment.mine = assignment.owners.numbers_of(ranks.rank());
@@ -231,8 +231,7 @@ Model fit_model(const Training& training, Sharing sharing, const Settings& setti
     StationLog& log = training.log;
     Model model{sharing, sharing == Sharing::kernel ? settings : without_borrowing(), {}, {}};
     Samples at_home = log.samples(log.residents(), training.period, model.settings.recency);
-    std::int64_t transactions = 0;
-    for (const Sample& sample : at_home.values) transactions += sample.count;
+    const std::int64_t transactions = count_transactions(at_home.values);
     model.network =
         pooled_code(training.dictionary, static_cast<double>(log.ranks().sum(transactions)));
     if (sharing == Sharing::global) return model;

@@ -7,9 +7,22 @@
 
 namespace tocsin::sharing {
 
+namespace {
+
+/// A set that has a bit which another lacks is no part of it.
+std::uint64_t signature_of(ItemSpan items) {
+    std::uint64_t signature = 0;
+    for (const Item item : items) signature |= std::uint64_t{1} << (item % 64);
+    return signature;
+}
+
+}  // namespace
+
 Coder::Coder(const NetworkCode& network)
     : network_(network),
       network_usage_sum_(std::accumulate(network.usages.begin(), network.usages.end(), 0.0)) {
+    for (EntryId entry = 0; entry < network.dictionary.id_count(); ++entry)
+        signatures_.push_back(signature_of(items(entry)));
     select(nullptr);
 }
 
@@ -22,6 +35,9 @@ void Coder::select(const StationCode* code) {
     positions_.clear();
     usages_.grow(id_count);
     positions_.grow(id_count);
+    signatures_.resize(dictionary.id_count());
+    while (signatures_.size() < id_count)
+        signatures_.push_back(signature_of(items(static_cast<EntryId>(signatures_.size()))));
     double usage_sum = 0;
     if (code != nullptr) {
         for (const auto& [entry, usage] : code->usages) usage_sum += usages_[entry] = usage;
@@ -41,6 +57,10 @@ ItemSpan Coder::items(EntryId entry) const {
     return code_ != nullptr ? code_->items(entry, network_) : network_.dictionary.items(entry);
 }
 
+inline bool Coder::is_part(EntryId entry, ItemSpan whole, std::uint64_t signature) const {
+    return (signatures_[entry] & ~signature) == 0 && std::ranges::includes(whole, items(entry));
+}
+
 void Coder::put_in_order(std::vector<EntryId>& patterns) const {
     if (code_ == nullptr || (patterns.size() < 2 && network_.lends_dictionary)) return;
     keyed_.clear();
@@ -54,7 +74,7 @@ void Coder::put_in_order(std::vector<EntryId>& patterns) const {
         if (positions_.peek(pattern) != 0 || !network_.lends_dictionary) continue;
         const auto part =
             std::find_if(keyed_.begin(), keyed_.begin() + station_count, [&](const auto& other) {
-                return std::ranges::includes(items(pattern), items(other.second));
+                return is_part(other.second, items(pattern), signatures_[pattern]);
             });
         const std::uint64_t position =
             part != keyed_.begin() + station_count ? part->first >> 32 : code_->patterns.size() + 1;
@@ -67,9 +87,8 @@ void Coder::put_in_order(std::vector<EntryId>& patterns) const {
 
 std::vector<EntryId> Coder::entries() const {
     std::vector<EntryId> all = network_.dictionary.order();
-    for (EntryId own = 0; code_ != nullptr && own < code_->own_patterns.size(); ++own) {
-        all.push_back(network_.dictionary.id_count() + own);
-    }
+    for (EntryId own = network_.dictionary.id_count(); own < signatures_.size(); ++own)
+        all.push_back(own);
     put_in_order(all);
     for (Item item = 0; item < network_.dictionary.item_count(); ++item) all.push_back(item);
     return all;
@@ -77,9 +96,9 @@ std::vector<EntryId> Coder::entries() const {
 
 std::span<const EntryId> Coder::cover(ItemSpan set, std::span<const EntryId> within) {
     cover_.assign(within.begin(), within.end());
-    for (EntryId own = 0; code_ != nullptr && own < code_->own_patterns.size(); ++own) {
-        if (std::ranges::includes(set, code_->own_patterns[own]))
-            cover_.push_back(network_.dictionary.id_count() + own);
+    const std::uint64_t signature = signature_of(set);
+    for (EntryId own = network_.dictionary.id_count(); own < signatures_.size(); ++own) {
+        if (is_part(own, set, signature)) cover_.push_back(own);
     }
     put_in_order(cover_);
     codetable::keep_greedy_cover(

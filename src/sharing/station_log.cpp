@@ -7,6 +7,12 @@
 
 namespace tocsin::sharing {
 
+std::int64_t count_transactions(std::span<const Sample> samples) {
+    std::int64_t total = 0;
+    for (const Sample& sample : samples) total += sample.count;
+    return total;
+}
+
 void make_station_set(std::vector<StationId>& stations) {
     if (stations.empty()) return;
     std::vector<bool> listed(std::ranges::max(stations) + 1);

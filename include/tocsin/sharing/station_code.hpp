@@ -85,12 +85,14 @@ public:
     [[nodiscard]] double expected_bits() const;
 
 private:
+    [[nodiscard]] bool is_part(EntryId entry, ItemSpan whole, std::uint64_t signature) const;
     void put_in_order(std::vector<EntryId>& patterns) const;
 
     const NetworkCode& network_;
     double network_usage_sum_;
     const StationCode* code_ = nullptr;
     /// By entry; a position in the station's patterns counts from 1.
+    std::vector<std::uint64_t> signatures_;
     Tally<double> usages_;
     Tally<std::uint32_t> positions_;
     double back_off_ = 0;

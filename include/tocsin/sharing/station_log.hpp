@@ -82,6 +82,8 @@ private:
     Ragged<Event> events_;
 };
 
+[[nodiscard]] std::int64_t count_transactions(std::span<const Sample> samples);
+
 /// Sorts, and drops repeats.
 void make_station_set(std::vector<StationId>& stations);
 
