@@ -13,10 +13,17 @@ namespace {
 namespace fs = std::filesystem;
 
 /// Long enough for the disk to take the input meanwhile, and for a small job to end without one.
-constexpr Millis first_checkpoint_after = 200;
+constexpr Millis first_checkpoint_after = 500;
 
 /// What the ranks do at a pause. They follow the highest that any of them asks for.
-enum class Verdict : std::int64_t { go_on, checkpoint, out_of_steps, out_of_time, signalled };
+enum class Verdict : std::int64_t {
+    go_on,
+    first_checkpoint,
+    checkpoint,
+    out_of_steps,
+    out_of_time,
+    signalled
+};
 
 std::string_view describe_stop(Verdict verdict) {
     if (verdict == Verdict::signalled) return "on a signal";
@@ -142,10 +149,9 @@ void Job::pause_at(std::int64_t steps, const std::function<void()>& update_state
     steps_ += steps;
     const Clock::time_point now = Clock::now();
     Verdict mine = Verdict::go_on;
-    const Millis interval =
-        std::min(schedule_.checkpoint_every,
-                 unsynced_input_ ? first_checkpoint_after : schedule_.checkpoint_every);
-    if (now - last_checkpoint_ >= milliseconds(interval)) {
+    if (unsynced_input_ && now - last_checkpoint_ >= milliseconds(first_checkpoint_after))
+        mine = Verdict::first_checkpoint;
+    if (now - last_checkpoint_ >= milliseconds(schedule_.checkpoint_every)) {
         mine = Verdict::checkpoint;
     }
     if (schedule_.stop_after_steps && steps_ >= *schedule_.stop_after_steps) {
@@ -158,27 +164,24 @@ void Job::pause_at(std::int64_t steps, const std::function<void()>& update_state
 
     const auto verdict = static_cast<Verdict>(ranks_.max(static_cast<std::int64_t>(mine)));
     if (verdict == Verdict::go_on) return;
+    if (unsynced_input_) write_first_checkpoint();
+    if (verdict == Verdict::first_checkpoint) return;
+    const Clock::time_point start = Clock::now();
     update_state();
-    checkpoint_time_ += Clock::now() - now;
-    write_checkpoint();
+    ranks_.on_root([&] { folder_.write_checkpoint(state_); });
+    last_checkpoint_ = Clock::now();
+    checkpoint_time_ += last_checkpoint_ - start;
     if (verdict == Verdict::checkpoint) return;
     throw Error(ExitStatus::stopped,
                 fmt::format("stopped {} with a checkpoint; go on with: tocsin resume {}",
                             describe_stop(verdict), shell_word(folder_.path())));
 }
 
-void Job::write_checkpoint() {
-    if (unsynced_input_) {
-        settle_input();
-        // So that even the first checkpoint has one to fall back to: the start.
-        Arrays start;
-        start.put_names("arguments", arguments_);
-        ranks_.on_root([&] { folder_.write_checkpoint(start); });
-    }
-    const Clock::time_point start = Clock::now();
-    ranks_.on_root([&] { folder_.write_checkpoint(state_); });
-    last_checkpoint_ = Clock::now();
-    checkpoint_time_ += last_checkpoint_ - start;
+void Job::write_first_checkpoint() {
+    settle_input();
+    Arrays start;
+    start.put_names("arguments", arguments_);
+    ranks_.on_root([&] { folder_.write_checkpoint(start); });
 }
 
 StagedFile& Job::stage_result(std::string_view name) {

@@ -115,7 +115,7 @@ private:
     StagedFile& stage_result(std::string_view name);
     void commit_results();
     void settle_input();
-    void write_checkpoint();
+    void write_first_checkpoint();
 
     parallel::Communicator ranks_;
     RunFolder folder_;
