@@ -64,12 +64,9 @@ public:
 
     /// Strings or paths: several in a row if positional, else by repeating the option.
     template <typename Text>
-    void texts(const std::string& name, std::vector<Text>& target, std::string value_name,
-               std::string help) {
-        add({.name = name,
-             .value_name = std::move(value_name),
-             .help = std::move(help),
-             .repeats = true},
+    void texts(const std::string& name, std::vector<Text>& target, const std::string& value_name,
+               const std::string& help) {
+        add({.name = name, .value_name = value_name, .help = help, .repeats = true},
             [&target](const std::string& value) { target.emplace_back(value); });
     }
 

@@ -56,19 +56,22 @@ Assignment assign_stations(const StationLog& log, const Samples& at_home) {
 class Lenders {
 public:
     Lenders(StationLog& log, const Settings& settings, Samples at_home,
-            std::span<const StationId> borrowers)
+            std::span<const StationId> borrowers, const store::Stage& stage)
         : settings_(settings), likeness_(log, at_home) {
         const Adjacency graph(log.graph(), log.station_count());
         std::vector<StationId> by_link;
         std::ranges::copy_if(borrowers, std::back_inserter(by_link), [&](StationId station) {
             return link_mass(station) > 0 && settings.bandwidth > 0 && !graph.arcs(station).empty();
         });
+        stage.pause();
         linked_ = diffusion_rows(log.ranks(), graph, settings.walk_kind(), {&settings.bandwidth, 1},
                                  by_link)
                       .front();
+        stage.pause();
         alike_ = likeness_.most_alike(settings.alike_mass > 0 ? borrowers
                                                               : std::span<const StationId>());
 
+        stage.pause();
         const StationGroups groups(log, graph, at_home);
         const std::vector<StationId> fitted =
             settings.ridge > 0 ? groups.completed(log.residents()) : log.residents();
@@ -237,7 +240,8 @@ Model fit_model(const Training& training, Sharing sharing, const Settings& setti
     if (sharing == Sharing::global) return model;
 
     const Assignment assignment = assign_stations(log, at_home);
-    const Lenders lenders(log, model.settings, std::move(at_home), assignment.mine);
+    const Lenders lenders(log, model.settings, std::move(at_home), assignment.mine, stage);
+    stage.pause();
     NetworkCode& network = model.network;
     DictionaryCovers covers(log, network.dictionary);
     network.usages =

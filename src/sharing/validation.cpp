@@ -71,6 +71,7 @@ Settings validate(const Training& training, const FixedSettings& fixed, const st
     if (step == tour.size()) return Settings::from_arrays(saved);
 
     HeldOutSample sample(training, choices_of(&S::bandwidth, fixed));
+    stage.pause();
     Trial best{fixed.values(), 0};
     if (sample.empty()) {
         // With nothing to measure, a topology that was given is taken at its word.

@@ -51,6 +51,10 @@ void Stage::reached(std::int64_t steps, const Snapshot& snapshot) const {
     if (job_ != nullptr) job_->pause_at(steps, [&] { keep(snapshot); });
 }
 
+void Stage::pause() const {
+    if (job_ != nullptr) job_->pause_at(0, [] {});
+}
+
 void Stage::keep(const Snapshot& snapshot) const {
     if (job_ != nullptr) job_->state_.put_group(name_, snapshot());
 }

@@ -46,6 +46,9 @@ public:
     /// ranks. Writes a checkpoint if one is due; if the job must stop, writes one and throws.
     void reached(std::int64_t steps, const Snapshot& snapshot) const;
 
+    /// Collective. As `reached`, where nothing has changed that a checkpoint holds.
+    void pause() const;
+
     /// Puts the state of a finished stage into all later checkpoints.
     void keep(const Snapshot& snapshot) const;
 
