@@ -2,6 +2,7 @@
 """Times `tocsin hierarchy` against counting all pairs once, as the input grows, and on two ranks."""
 import argparse
 import json
+import shutil
 import tempfile
 from pathlib import Path
 
@@ -34,6 +35,7 @@ def measure(sets: Path, folder: Path) -> list[str]:
 
     def recorded_seconds(ranks: int) -> float:
         """From run.json, which leaves out the start of MPI."""
+        shutil.rmtree(out)
         run(hierarchy(sets, out, ranks=ranks))
         return float(read_json(out / "run.json")["wall_seconds"])
 

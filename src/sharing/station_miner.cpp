@@ -1,7 +1,6 @@
 #include "station_miner.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 namespace tocsin::sharing {
 namespace {
@@ -9,14 +8,11 @@ namespace {
 /// A fainter row changes next to nothing, and costs as much time as any other.
 constexpr double least_row_weight = 0.01;
 
-/// Heavy borrowing predicts best, but lets in patterns that are rare among the lenders. To be the
-/// station's, a pattern must be expected half a time or more in a history as long as its own.
-Weight least_usage_for_history(const WeightedRows& rows, std::int64_t own_transactions) {
-    constexpr std::int64_t shortest_history = 8;
-    if (own_transactions == 0) return 0;
-    const std::int64_t history = std::max(own_transactions, shortest_history);
-    return std::reduce(rows.weights.begin(), rows.weights.end()) / (2 * history);
-}
+// Heavy borrowing predicts best, but lets in patterns that are rare among the lenders. So in the
+// search a station borrows at most a few times its own history, and a pattern must be expected half
+// a time in that history. Three of the station's own transactions then always count for enough.
+constexpr double shortest_history = 8;
+constexpr double most_borrowed_histories = 5;
 
 }  // namespace
 
@@ -32,18 +28,21 @@ StationMiner::StationMiner(const StationLog& log, const NetworkCode& network,
       local_items_(log.item_count()),
       by_entry_(network.dictionary.id_count()) {}
 
-void StationMiner::borrow(std::span<const Loan> loans, float Borrowing::*amount) {
+double StationMiner::borrow(std::span<const Loan> loans, float Borrowing::*amount) {
+    double from_all = 0;
     for (const auto& [lender, factor] : loans) {
         double total = 0;
         for (const Sample& sample : samples_[lender]) {
             by_set_[sample.set].borrowed += factor * sample.coefficient;
             total += factor * sample.coefficient;
         }
+        from_all += total;
         if (total < least_row_weight) continue;
         auto known = std::ranges::find(code_.borrowings, lender, &Borrowing::lender);
         if (known == code_.borrowings.end()) known = code_.borrowings.insert(known, {lender, 0, 0});
         (*known).*amount = static_cast<float>(total);
     }
+    return from_all;
 }
 
 StationProblem StationMiner::pose(StationId station, std::span<const Loan> by_link,
@@ -54,18 +53,24 @@ StationProblem StationMiner::pose(StationId station, std::span<const Loan> by_li
         by_set_[sample.set] = {0, static_cast<double>(sample.count), sample.recent_count};
         code_.own_transactions += sample.count;
     }
-    borrow(by_link, &Borrowing::by_link);
-    borrow(by_likeness, &Borrowing::by_likeness);
+    double borrowed = borrow(by_link, &Borrowing::by_link);
+    borrowed += borrow(by_likeness, &Borrowing::by_likeness);
 
+    const auto own = static_cast<double>(code_.own_transactions);
+    const double history = std::max(own, shortest_history);
+    const double damping =
+        own > 0 ? std::min(1.0, most_borrowed_histories * history / borrowed) : 1;
     StationProblem problem;
+    problem.least_usage =
+        std::max(least_usage_, own > 0 ? to_weight((own + damping * borrowed) / history / 2) : 0);
     rows_.clear();
     by_set_.drain([&](SetId set, const RowWeight& weight) {
         if (weight.count + weight.borrowed < least_row_weight) return;
         rows_.push_back({set, to_weight(weight.recent_count + weight.borrowed)});
-        problem.rows.push_back(log_.items(set), to_weight(weight.count + weight.borrowed));
+        problem.rows.push_back(
+            log_.items(set),
+            std::max<Weight>(1, to_weight(weight.count + damping * weight.borrowed)));
     });
-    problem.least_usage =
-        std::max(least_usage_, least_usage_for_history(problem.rows, code_.own_transactions));
     if (network_.lends_dictionary) problem.start = likely_patterns(problem);
 
     local_items_.update(problem.rows.sets.values, [](Item&) {});

@@ -45,7 +45,8 @@ private:
         Weight recent;
     };
 
-    void borrow(std::span<const Loan> loans, float Borrowing::*amount);
+    /// Returns how many transactions the loans come to.
+    double borrow(std::span<const Loan> loans, float Borrowing::*amount);
     [[nodiscard]] Ragged<Item> likely_patterns(const StationProblem& problem);
 
     const StationLog& log_;

@@ -142,6 +142,14 @@ def test_a_planted_pattern_shows_only_at_and_near_its_station(tmp_path, options)
     assert {"s15"} <= shown <= set(stations[13:18])
 
 
+def test_a_rare_pattern_of_one_station_survives_heavy_borrowing(regions, tmp_path):
+    station = json_lines((regions / "truth.jsonl").read_text())[300]["station"]
+    own = write_log(tmp_path / "own.csv", {station: ["xyz"] * 3})
+    tocsin("mine", regions / "alarms.csv", own, "--topology", regions / "topology.csv", "--link-mass", 4,
+           "--bandwidth", 1, "--alike-mass", 64, "--out", tmp_path / "run")
+    assert frozenset("xyz") in station_patterns(tmp_path / "run")[station]
+
+
 def test_a_station_without_history_gets_its_neighbours_patterns(tmp_path):
     log = write_log(tmp_path / "log.csv", {"a": ["pq"] * 12, "b": ["pq"] * 12, "c": ["g"], "d": ["rs"] * 12})
     tocsin("mine", log, "--topology", write_chain(tmp_path / "links.csv", ["a", "new", "b", "c", "d"]),
