@@ -56,19 +56,26 @@ std::uint32_t NameTable::add(std::string_view name) {
 }
 
 Names NameTable::unify(const parallel::Communicator& ranks, std::span<std::uint32_t> ids) const {
-    const std::vector<std::string_view> by_id(names_.begin(), names_.end());
-    std::vector<std::uint32_t> order = indices(by_id.size());
-    std::ranges::sort(order, natural_less, [&](std::uint32_t id) { return by_id[id]; });
-    Names mine;
-    for (const std::uint32_t id : order) mine.emplace_back(by_id[id]);
-
+    // Most names are known to every rank, so each goes to one rank first, and is gathered once.
+    std::vector<Names> by_owner(ranks.size());
+    for (const std::string& name : names_) {
+        by_owner[std::hash<std::string>()(name) % by_owner.size()].push_back(name);
+    }
+    absl::flat_hash_set<std::string> distinct;
+    for (Names& names : parallel::exchange_objects(ranks, std::move(by_owner))) {
+        distinct.insert(std::move_iterator(names.begin()), std::move_iterator(names.end()));
+    }
+    Names mine(distinct.begin(), distinct.end());
+    std::ranges::sort(mine, natural_less);
     std::vector<Names> lists = parallel::all_gather_objects(ranks, mine);
     Names all = union_of(lists);
     if (all.size() > limit_) throw too_many(plural_, limit_);
 
-    const std::vector<std::uint32_t> places = places_in(all, mine);
-    std::vector<std::uint32_t> new_id(order.size());
-    for (std::size_t index = 0; index < order.size(); ++index) new_id[order[index]] = places[index];
+    std::vector<std::uint32_t> new_id(names_.size());
+    for (std::uint32_t place = 0; place < all.size(); ++place) {
+        if (const auto known = ids_.find(all[place]); known != ids_.end())
+            new_id[known->second] = place;
+    }
     renumber(ids, new_id);
     return all;
 }
