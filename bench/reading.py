@@ -21,7 +21,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         if options.log is None:
             run(tocsin("simulate", "--out", folder, "--stations", 4096, "--alarms", options.alarms))
-        log = options.log or Path(folder, "alarms.csv")
+        log: Path = options.log or Path(folder, "alarms.csv")
         ours = best_seconds(lambda: run(tocsin("inspect", log)))
         theirs = best_seconds(lambda: pandas.read_csv(log, parse_dates=options.dates), patience=10)
         megabytes = log.stat().st_size / 1e6

@@ -37,17 +37,17 @@ std::vector<double> group_kernel(Patch& patch, std::span<const StationId> group,
     return kernel;
 }
 
-struct Member {
+struct BlockSample {
     Sample* sample;
     std::size_t station_in_group;
 };
 
-void fit_block(const StationLog& log, std::span<const Member> block,
+void fit_block(const StationLog& log, std::span<const BlockSample> block,
                std::span<const double> station_kernel, std::size_t group_size,
                const Settings& settings) {
     std::vector<ItemMask> masks;
     std::vector<double> targets;
-    for (const Member& member : block) {
+    for (const BlockSample& member : block) {
         masks.push_back(ItemMask::of(log.items(member.sample->set)));
         targets.push_back(member.sample->coefficient);
     }
@@ -144,7 +144,7 @@ void fit_coefficients(const StationLog& log, const Adjacency& graph, const Stati
         }
     }
     Patch patch(graph, settings.walk_kind());
-    std::vector<Member> members;
+    std::vector<BlockSample> members;
     for (const StationId station : stations) {
         const std::span<const StationId> group = groups.group_of(station);
         // Without a ridge the targets are the solution.
@@ -156,7 +156,7 @@ void fit_coefficients(const StationLog& log, const Adjacency& graph, const Stati
         // A large station takes several blocks, and neighbours in this order share items.
         std::ranges::stable_sort(
             members, std::ranges::lexicographical_compare,
-            [&](const Member& member) { return log.items(member.sample->set); });
+            [&](const BlockSample& member) { return log.items(member.sample->set); });
         const std::vector<double> kernel = group_kernel(patch, group, settings.bandwidth);
         for (std::size_t first = 0; first < members.size(); first += block_size) {
             fit_block(

@@ -14,7 +14,7 @@ constexpr std::size_t alike_count = 16;
 constexpr std::size_t profile_size = 48;
 /// A network up to this size is searched whole.
 constexpr std::size_t small_network = 1500;
-constexpr std::size_t telling_items = 6;
+constexpr std::ptrdiff_t telling_items = 6;
 constexpr std::ptrdiff_t suspects_per_item = 32;
 
 constexpr auto by_closeness = [](const Neighbour& other) {
@@ -78,7 +78,7 @@ void Likeness::collect_suspects(StationId station, const Ragged<Neighbour>& by_i
             static_cast<double>(profiles_.size()) / static_cast<double>(by_item[share.item].size());
         return std::pair(-share.root * stable_log2(1 + rarity), share.item);
     };
-    const auto count = static_cast<std::ptrdiff_t>(std::min(shares.size(), telling_items));
+    const auto count = std::min(std::ssize(shares), telling_items);
     std::ranges::partial_sort(shares, shares.begin() + count, {}, telling);
     for (const Share& share : std::span(shares).first(count)) {
         const std::span<const Neighbour> raisers = by_item[share.item];

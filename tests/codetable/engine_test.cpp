@@ -89,6 +89,29 @@ TEST(PatternIndex, KeepsItsOrderThroughManyInsertionsAtOnePlace) {
         EXPECT_EQ(patterns.position(patterns.place(expected[i])), i);
 }
 
+bool is_rejected_by_bound(Engine& engine, const WeightedRows& rows, const Move& move) {
+    const PatternIndex& patterns = engine.patterns();
+    const ItemMask mask = ItemMask::of(move.add);
+    const Place place = patterns.place_or_last(move.before);
+    std::vector<RowId> takers;
+    engine.index().find(move.add, takers);
+    std::erase_if(takers, [&](RowId row) {
+        return std::ranges::any_of(engine.covers().cover(row), [&](EntryId entry) {
+            return patterns.place(entry) < place && !(patterns.mask(entry) & mask).empty();
+        });
+    });
+    GainBound::Scope scope{0, place, move.add.size(), std::ranges::max(rows.sets.lengths())};
+    for (const RowId row : takers) scope.most_usage += rows.weights[row];
+    if (takers.empty() || !GainBound::exists(engine, scope)) return false;
+    const GainBound bound(engine, scope);
+    double savings = 0;
+    for (const RowId row : takers) {
+        for (const EntryId entry : engine.covers().cover(row))
+            savings += to_real(rows.weights[row]) * bound.savings(entry);
+    }
+    return !bound.may_gain(mask, scope.most_usage, savings);
+}
+
 TEST(GainBound, NeverRejectsAMoveThatGains) {
     int rejected = 0;
     test::for_seeds(30, [&](test::Random& random) {
@@ -99,30 +122,10 @@ TEST(GainBound, NeverRejectsAMoveThatGains) {
             const Move move = random_addition(random, patterns, rows);
             const ItemMask mask = ItemMask::of(move.add);
             if (move.add.empty() || mask.has_rare()) continue;
-            const Place place = patterns.place_or_last(move.before);
-            std::vector<RowId> takers;
-            engine.index().find(move.add, takers);
-            std::erase_if(takers, [&](RowId row) {
-                return std::ranges::any_of(engine.covers().cover(row), [&](EntryId entry) {
-                    return patterns.place(entry) < place && !(patterns.mask(entry) & mask).empty();
-                });
-            });
-            GainBound::Scope scope{0, place, move.add.size(), 9};
-            for (const RowId row : takers) scope.most_usage += rows.weights[row];
             const Bits gain = engine.try_move(move);
-            if (!takers.empty() && GainBound::exists(engine, scope)) {
-                const GainBound bound(engine, scope);
-                double savings = 0;
-                for (const RowId row : takers) {
-                    for (const EntryId entry : engine.covers().cover(row)) {
-                        if (patterns.place(entry) >= place)
-                            savings += to_real(rows.weights[row]) * bound.savings(entry);
-                    }
-                }
-                const bool may_gain = bound.may_gain(mask, scope.most_usage, savings);
-                EXPECT_TRUE(may_gain || gain <= 0);
-                rejected += may_gain ? 0 : 1;
-            }
+            const bool is_rejected = is_rejected_by_bound(engine, rows, move);
+            EXPECT_FALSE(is_rejected && gain > 0);
+            rejected += is_rejected ? 1 : 0;
             if (gain > 0) engine.commit(move);
         }
     });

@@ -31,7 +31,9 @@ TEST(Logs, BadRowsAreErrorsWithTheirLine) {
     for (const char* row : {"not a row", "2026-04-11 10:00,S1", "2026-04-11 10:00,S1,Fan, 1",
                             "2026-04-11 10:00,,A", "2026-04-11 10:00,S1,", "2026,S1,A", ",S1,A",
                             "2026-04-11 10:00,S1,caf\xe9", "2026-04-11 10:00,S1,\"A"}) {
-        EXPECT_THAT(Reading().refusal(start + row + end), HasSubstr("1.csv:5: ")) << row;
+        EXPECT_THAT(Reading().refusal(std::string(start).append(row).append(end)),
+                    HasSubstr("1.csv:5: "))
+            << row;
     }
 }
 

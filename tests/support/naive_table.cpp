@@ -50,8 +50,10 @@ std::vector<SupportedSet> naive_frequent_sets(const WeightedRows& rows, Weight m
     for (std::size_t row = 0; row < rows.size(); ++row) {
         std::vector<Itemset> subsets(1);
         for (const Item item : rows.sets[row]) {
-            for (std::size_t i = subsets.size(); i-- > 0;)
-                subsets.emplace_back(Itemset(subsets[i])).push_back(item);
+            for (Itemset subset : std::vector(subsets)) {
+                subset.push_back(item);
+                subsets.push_back(subset);
+            }
         }
         for (const Itemset& subset : subsets) supports[subset] += rows.weights[row];
     }
