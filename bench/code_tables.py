@@ -34,10 +34,12 @@ class Peer:
     def call(self, **settings: object) -> str:
         settings |= {"datadir": f"{self.folder}/data/", "expdir": f"{self.folder}/xps/", "numthreads": 1,
                      "maxmemusage": 0.6}
-        (self.folder / "job.conf").write_text("".join(f"{key} = {value}\n" for key, value in settings.items()))
+        lines = (f"{key} = {value}\n" for key, value in settings.items())
+        (self.folder / "job.conf").write_text("".join(lines))
         return run([self.program, "job.conf"], cwd=self.folder)
 
-    def compress(self, name: str, item_count: int, task: str, algorithm: str, isc: str) -> tuple[float, float]:
+    def compress(self, name: str, item_count: int, task: str, algorithm: str,
+                 isc: str) -> tuple[float, float]:
         """Its bits and seconds."""
         shutil.copyfile(SETS / f"{name}.dat", self.folder / "data" / "datasets" / f"{name}.dat")
         self.call(taskclass="datatrans", command="convertdb", dbname=name, dbinencoding="fimi",
@@ -98,7 +100,8 @@ def main() -> None:
             kind, support = KRIMP[name]
             theirs = peer.compress(name, count_items(name), "main", "coverpartial", f"{kind}-{support}")
             own = ours(name, folder, "--search", "krimp", "--candidates", kind, "--min-support", support)
-            return [f"{name} ({kind}, {support})", f"{theirs[0]:.0f}", f"{theirs[1]:.3f}", *beside(own, theirs)]
+            return [f"{name} ({kind}, {support})", f"{theirs[0]:.0f}", f"{theirs[1]:.3f}",
+                    *beside(own, theirs)]
 
         columns = ["Peer, bits", "Peer, s", "Bits", "Seconds", "Times faster"]
         if options.search != "krimp":

@@ -61,7 +61,8 @@ def compare(small: Path, large: Path, alarms: int) -> None:
         row("small log, 1 rank", one, alarms, peer, "{ratio:.2f} of pandas' time"),
         row("small log, 2 ranks", two, alarms, one["wall_seconds"], "{inverse:.2f}x 1 rank"),
         row("large log, 1 rank", large_one, 10 * alarms, one["wall_seconds"], "{ratio:.1f}x the small log"),
-        row("large log, 2 ranks", large_two, 10 * alarms, large_one["wall_seconds"], "{inverse:.2f}x 1 rank")])
+        row("large log, 2 ranks", large_two, 10 * alarms, large_one["wall_seconds"],
+            "{inverse:.2f}x 1 rank")])
     often = mine(large, "--checkpoint-every", "5s", ranks=2)
     print(f"Checkpoints every 5 s took {often['checkpoint_seconds']:.2f} of {often['wall_seconds']:.1f} s.\n")
 

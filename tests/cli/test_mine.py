@@ -111,7 +111,8 @@ def test_a_station_larger_than_a_share_is_mined_by_all_ranks_alike(tmp_path, sea
     tocsin(*options, tmp_path / "one")
     tocsin(*options, tmp_path / "three", ranks=3)
     assert result_bytes(tmp_path / "three") == result_bytes(tmp_path / "one")
-    phases = {phase["name"]: phase for phase in json.loads((tmp_path / "three/run.json").read_text())["phases"]}
+    record = json.loads((tmp_path / "three" / "run.json").read_text())
+    phases = {phase["name"]: phase for phase in record["phases"]}
     assert phases["stations"]["collectives"] > 150
 
 
@@ -196,7 +197,8 @@ def test_shuffled_links_do_no_harm(regions, tmp_path):
         header, *links = csv.reader(file)
     names = sorted({name for link in links for name in link[:2]})
     swapped = dict(zip(names, random.Random(1).sample(names, len(names))))
-    (tmp_path / "links.csv").write_text("a,b\n" + "".join(f"{swapped[a]},{swapped[b]}\n" for a, b, *_ in links))
+    rows = (f"{swapped[a]},{swapped[b]}\n" for a, b, *_ in links)
+    (tmp_path / "links.csv").write_text("a,b\n" + "".join(rows))
     shuffled = evaluate(regions, tmp_path / "shuffled", "--topology", tmp_path / "links.csv")
     without = evaluate(regions, tmp_path / "without")
     assert shuffled["kernel"]["bits_per_transaction"] <= 1.01 * without["kernel"]["bits_per_transaction"]

@@ -47,7 +47,8 @@ def test_krimp_needs_the_bits_of_its_authors(tmp_path, name):
 
 
 @pytest.mark.parametrize("sharing, overall, station_mean", [
-    ("kernel", (0, 1.30), (0, 3.15)), ("global", (4.1, 4.4), (5.7, 6.0)), ("isolated", (1.4, 1.55), (5.0, 5.3))])
+    ("kernel", (0, 1.30), (0, 3.15)), ("global", (4.1, 4.4), (5.7, 6.0)),
+    ("isolated", (1.4, 1.55), (5.0, 5.3))])
 def test_held_out_bits_on_the_microwave_log(tmp_path, sharing, overall, station_mean):
     folder = DATA / "alarms" / "microwave"
     verify("split", folder / "alarms.csv", tmp_path / "early.csv")
