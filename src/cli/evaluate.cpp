@@ -33,7 +33,7 @@ class Evaluate : public JobCommand {
         const sharing::Truth truth = load_truth(job, transactions);
 
         sharing::StationLog log(ranks, std::exchange(transactions, {}));
-        const sharing::Period period{log.period().begin, log.period().cut(training_share_)};
+        const sharing::Period period{log.period().begin, log.cut(log.period(), training_share_)};
         if (period.end >= log.period().end)
             throw bad_input("the log is too short to split in time");
         const WeightedRows rows = log.pooled_rows(period);
@@ -51,7 +51,7 @@ class Evaluate : public JobCommand {
     }
 
     sharing::Truth load_truth(store::Job& job, const input::Transactions& transactions) const {
-        const store::Stage stage = job.stage("truth");
+        const store::Stage stage = job.side_input("truth");
         if (const store::Arrays saved = stage.saved(); !saved.empty())
             return sharing::Truth::from_arrays(saved);
         sharing::Truth truth;

@@ -10,6 +10,7 @@ namespace tocsin::codetable {
 namespace {
 
 constexpr std::size_t unions_per_entry = 64;
+constexpr EntryId pairs_per_exchange = 1 << 21;
 constexpr std::size_t recounts_per_collective = 4;
 /// A count stays fresh while its entries' usages change by less than one part of it in this many.
 constexpr Weight drift_parts = 50;
@@ -131,12 +132,22 @@ std::vector<Union> UnionQueue::best_of_all_entries() {
     return found;
 }
 
+// In batches, since one long row has as many pairs as its length squared.
 std::vector<Union> UnionQueue::best_of_my_entries() {
-    const parallel::Communicator& ranks = engine_.ranks();
     const EntryId id_count = engine_.patterns().id_count();
+    const EntryId batch = std::max<EntryId>(engine_.ranks().size(), pairs_per_exchange / id_count);
+    partners_.grow(id_count);
+    std::vector<Union> found;
+    for (EntryId begin = 0; begin < id_count; begin += batch)
+        keep_best_of_my_entries(begin, std::min(begin + batch, id_count), found);
+    return found;
+}
+
+void UnionQueue::keep_best_of_my_entries(EntryId begin, EntryId end, std::vector<Union>& found) {
+    const parallel::Communicator& ranks = engine_.ranks();
     Ragged<PairCount> outgoing;
     for (int owner = 0; owner < ranks.size(); ++owner) {
-        for (EntryId entry = owner; entry < id_count; entry += ranks.size()) {
+        for (EntryId entry = begin + owner; entry < end; entry += ranks.size()) {
             if (!is_usable(entry)) continue;
             count_partners(entry);
             partners_.drain([&](EntryId partner, Weight together) {
@@ -150,8 +161,7 @@ std::vector<Union> UnionQueue::best_of_my_entries() {
     std::vector<std::span<const PairCount>> unread(incoming.size());
     for (std::size_t sender = 0; sender < unread.size(); ++sender)
         unread[sender] = incoming[sender];
-    std::vector<Union> found;
-    for (EntryId entry = ranks.rank(); entry < id_count; entry += ranks.size()) {
+    for (EntryId entry = begin + ranks.rank(); entry < end; entry += ranks.size()) {
         for (auto& counts : unread) {
             for (; !counts.empty() && counts.front().entry == entry; counts = counts.subspan(1)) {
                 partners_[counts.front().partner] += counts.front().together;
@@ -159,7 +169,6 @@ std::vector<Union> UnionQueue::best_of_my_entries() {
         }
         keep_best_of_tally(entry, true, found);
     }
-    return found;
 }
 
 void UnionQueue::add_unions_of(EntryId entry) {

@@ -60,6 +60,7 @@ private:
     [[nodiscard]] bool is_usable(EntryId entry) const;
     [[nodiscard]] std::vector<Union> best_of_all_entries();
     [[nodiscard]] std::vector<Union> best_of_my_entries();
+    void keep_best_of_my_entries(EntryId begin, EntryId end, std::vector<Union>& found);
     void keep_best_of_tally(EntryId entry, bool only_commoner, std::vector<Union>& found);
     [[nodiscard]] bool is_commoner(EntryId partner, EntryId entry) const;
     [[nodiscard]] bool is_fresh(const Union& candidate) const;

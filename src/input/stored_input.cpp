@@ -16,8 +16,8 @@ constexpr std::uint64_t rows_per_piece = std::uint64_t{1} << 20;
 const char* const common_group = "common";
 const char* const alarms_group = "alarms/";
 
-std::filesystem::path piece_path(const store::RunFolder& folder, std::uint64_t piece) {
-    return folder.input_folder() / fmt::format("piece-{}.h5", piece);
+std::filesystem::path piece_path(const std::filesystem::path& folder, std::uint64_t piece) {
+    return folder / fmt::format("piece-{}.h5", piece);
 }
 
 void append_sets(Ragged<Item>& target, const Ragged<Item>& sets, std::uint64_t begin,
@@ -120,7 +120,8 @@ store::Job::Paths write_pieces(const parallel::Communicator& ranks, const store:
         for (const std::uint64_t rows : my_pieces) {
             store::Arrays piece = piece_arrays(input, begin, begin + rows);
             if (number == 0) piece.put_group(common_group, common_arrays(input, pieces.values));
-            store::write_hdf5(files.emplace_back(piece_path(folder, number++)), piece);
+            store::write_hdf5(files.emplace_back(piece_path(folder.new_input_folder(), number++)),
+                              piece);
             store::start_syncing(files.back());
             begin += rows;
         }
@@ -142,10 +143,10 @@ ParsedInput input_of_job(store::Job& job, const InputOptions& options) {
 ParsedInput load_input(const parallel::Communicator& ranks, const store::RunFolder& folder) {
     store::Arrays common;
     ranks.on_root([&] {
-        if (!std::filesystem::exists(piece_path(folder, 0))) {
+        if (!std::filesystem::exists(piece_path(folder.input_folder(), 0))) {
             throw bad_input("{} holds no stored input", folder.path().string());
         }
-        common = store::read_hdf5(piece_path(folder, 0)).get_group(common_group);
+        common = store::read_hdf5(piece_path(folder.input_folder(), 0)).get_group(common_group);
     });
     common.broadcast(ranks);
 
@@ -162,8 +163,8 @@ ParsedInput load_input(const parallel::Communicator& ranks, const store::RunFold
             const std::uint64_t begin = std::max(my_begin, first_row);
             const std::uint64_t end = std::min(my_end, first_row + piece_rows[piece]);
             if (begin >= end) continue;
-            append_piece(input, store::read_hdf5(piece_path(folder, piece)), begin - first_row,
-                         end - first_row, my_end - my_begin);
+            append_piece(input, store::read_hdf5(piece_path(folder.input_folder(), piece)),
+                         begin - first_row, end - first_row, my_end - my_begin);
         }
     });
     return input;

@@ -144,7 +144,8 @@ std::string judge_links(const std::vector<Outcome>& outcomes) {
     const double saved =
         1 - std::ranges::find(outcomes, whole_kernel, &Outcome::name)->overall.station_mean /
                 without->overall.station_mean;
-    if (saved < 0.01) return "The topology does not help: it saves under 1% of a station's bits.\n";
+    if (without->overall.station_mean == 0 || saved < 0.01)
+        return "The topology does not help: it saves under 1% of a station's bits.\n";
     return fmt::format("The topology helps: it saves {:.1f}% of a station's bits.\n", 100 * saved);
 }
 

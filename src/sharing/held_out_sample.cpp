@@ -23,7 +23,7 @@ HeldOutSample::HeldOutSample(const Training& training, std::vector<double> bandw
       dictionary_(log_.item_count(), training.dictionary.patterns),
       covers_(log_, dictionary_),
       graph_(log_.graph(), log_.station_count()),
-      early_period_{training.period.begin, training.period.cut(early_share)},
+      early_period_{training.period.begin, log_.cut(training.period, early_share)},
       late_period_{early_period_.end, training.period.end},
       early_(log_.samples(log_.residents(), early_period_)),
       likeness_(log_, early_),

@@ -42,7 +42,13 @@ std::string explain_patterns(const NetworkCode& network, const StationCode& code
     Coder coder(network);
     coder.select(&code);
     const auto percent = [](double share) { return fmt::format("{:.1f}%", 100 * share); };
+    // With the weights of the code, as `code.transactions` has, and not the damped ones of the
+    // search.
     std::vector<EntryUsage> patterns = code.patterns;
+    for (EntryUsage& pattern : patterns) {
+        const auto in_code = std::ranges::find(code.usages, pattern.entry, &EntryUsage::entry);
+        pattern.usage = in_code != code.usages.end() ? in_code->usage : 0;
+    }
     std::ranges::stable_sort(patterns, std::greater(), &EntryUsage::usage);
     Rows own{{"here", "pattern"}};
     Rows shared{{"here", "network", "pattern"}};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 
 #include "tocsin/core/tally.hpp"
 
@@ -46,6 +47,31 @@ std::span<const StationLog::Event> StationLog::events(StationId station, Period 
     const std::span<const Event> all = events_[station];
     return {std::ranges::lower_bound(all, period.begin, {}, &Event::start),
             std::ranges::lower_bound(all, period.end, {}, &Event::start)};
+}
+
+Millis StationLog::cut(Period period, double share) const {
+    const auto count_before = [&](Millis time) {
+        std::int64_t count = 0;
+        for (const StationId station : residents_)
+            count += std::ssize(events(station, {period.begin, time}));
+        return static_cast<double>(ranks_.sum(count));
+    };
+    const double total = count_before(period.end);
+    // The earliest time with at least that share of the transactions before it.
+    const auto quantile = [&](double wanted) {
+        Period range = period;
+        while (range.end - range.begin > 1) {
+            const Millis middle = std::midpoint(range.begin, range.end);
+            (count_before(middle) < wanted * total ? range.begin : range.end) = middle;
+        }
+        return range.end;
+    };
+    const Millis by_span =
+        period.begin +
+        static_cast<Millis>(share * static_cast<double>(period.end - 1 - period.begin)) + 1;
+    const double found = count_before(by_span) / total;
+    if (found < share / 2) return quantile(share);
+    return 1 - found < (1 - share) / 4 ? std::min(by_span, quantile(share)) : by_span;
 }
 
 WeightedRows StationLog::pooled_rows(Period period) const {

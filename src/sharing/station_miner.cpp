@@ -33,7 +33,9 @@ double StationMiner::borrow(std::span<const Loan> loans, float Borrowing::*amoun
     for (const auto& [lender, factor] : loans) {
         double total = 0;
         for (const Sample& sample : samples_[lender]) {
-            by_set_[sample.set].borrowed += factor * sample.coefficient;
+            RowWeight& weight = by_set_[sample.set];
+            weight.borrowed += factor * sample.coefficient;
+            weight.lenders_count += sample.count;
             total += factor * sample.coefficient;
         }
         from_all += total;
@@ -50,7 +52,7 @@ StationProblem StationMiner::pose(StationId station, std::span<const Loan> by_li
     code_ = {};
     code_.station = station;
     for (const Sample& sample : samples_[station]) {
-        by_set_[sample.set] = {0, static_cast<double>(sample.count), sample.recent_count};
+        by_set_[sample.set] = {0, 0, static_cast<double>(sample.count), sample.recent_count};
         code_.own_transactions += sample.count;
     }
     double borrowed = borrow(by_link, &Borrowing::by_link);
@@ -58,18 +60,22 @@ StationProblem StationMiner::pose(StationId station, std::span<const Loan> by_li
 
     const auto own = static_cast<double>(code_.own_transactions);
     const double history = std::max(own, shortest_history);
-    const double damping =
-        own > 0 ? std::min(1.0, most_borrowed_histories * history / borrowed) : 1;
+    const double scale = borrowed > 0 ? most_borrowed_histories * history / borrowed : 1;
     StationProblem problem;
-    problem.least_usage =
-        std::max(least_usage_, own > 0 ? to_weight((own + damping * borrowed) / history / 2) : 0);
+    problem.least_usage = least_usage_;
+    if (own > 0)
+        problem.least_usage = std::max(
+            least_usage_, to_weight((own + std::min(1.0, scale) * borrowed) / history / 2));
     rows_.clear();
     by_set_.drain([&](SetId set, const RowWeight& weight) {
-        if (weight.count + weight.borrowed < least_row_weight) return;
+        // Without a history, faint loans are raised instead, up to what the lenders have seen.
+        const double searched =
+            own > 0 ? weight.count + std::min(1.0, scale) * weight.borrowed
+                    : std::max(weight.borrowed,
+                               std::min(weight.lenders_count, scale * weight.borrowed));
+        if (std::max(searched, weight.borrowed) < least_row_weight) return;
         rows_.push_back({set, to_weight(weight.recent_count + weight.borrowed)});
-        problem.rows.push_back(
-            log_.items(set),
-            std::max<Weight>(1, to_weight(weight.count + damping * weight.borrowed)));
+        problem.rows.push_back(log_.items(set), std::max<Weight>(1, to_weight(searched)));
     });
     if (network_.lends_dictionary) problem.start = likely_patterns(problem);
 

@@ -36,6 +36,7 @@ public:
 private:
     struct RowWeight {
         double borrowed;
+        double lenders_count;
         double count;
         double recent_count;
     };

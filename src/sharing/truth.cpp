@@ -8,6 +8,8 @@
 #include <fstream>
 #include <unordered_map>
 
+#include "tocsin/core/log.hpp"
+
 namespace tocsin::sharing {
 
 void Truth::read(const std::filesystem::path& path, const Names& station_names,
@@ -16,13 +18,17 @@ void Truth::read(const std::filesystem::path& path, const Names& station_names,
     if (!file) throw bad_input("cannot read {}: {}", path.string(), std::strerror(errno));
     std::unordered_map<std::string, Item> items;
     for (const std::string& name : item_names) items.emplace(name, items.size());
+    std::size_t unknown_stations = 0;
     std::string line;
     for (std::size_t number = 1; std::getline(file, line); ++number) try {
             if (line.find_first_not_of(" \t\r") == std::string::npos) continue;
             const auto json = nlohmann::json::parse(line);
             const auto name = json.at("station").get<std::string>();
             const auto station = std::ranges::lower_bound(station_names, name, natural_less);
-            if (station == station_names.end() || *station != name) continue;
+            if (station == station_names.end() || *station != name) {
+                ++unknown_stations;
+                continue;
+            }
             for (const Names& pattern : json.at("patterns").get<std::vector<Names>>()) {
                 Itemset ids;
                 for (const std::string& item : pattern)
@@ -38,6 +44,11 @@ void Truth::read(const std::filesystem::path& path, const Names& station_names,
         }
     if (stations.empty())
         throw bad_input("{} has no pattern for any station of the log", path.string());
+    if (unknown_stations > 0 || items.size() > item_names.size()) {
+        log::warning(
+            "{} names {} stations and {} alarm types that the log lacks; names must match exactly",
+            path.string(), unknown_stations, items.size() - item_names.size());
+    }
 }
 
 store::Arrays Truth::to_arrays() const {

@@ -71,8 +71,9 @@ Job::Job(const parallel::Communicator& ranks, const fs::path& folder)
 
 Job::~Job() {
     results_.clear();
-    // A run that failed before it stored anything leaves no folder behind.
+    // A run that failed before its first checkpoint leaves no folder behind.
     std::error_code ignored;
+    if (lock_) fs::remove_all(folder_.new_input_folder(), ignored);
     if (created_folder_ && lock_ &&
         std::distance(fs::directory_iterator(folder_.path(), ignored), fs::directory_iterator()) ==
             1) {
@@ -128,8 +129,8 @@ std::unique_ptr<Job> Job::resume(const parallel::Communicator& ranks, const fs::
 
 void Job::store_input(const std::function<Paths()>& write) {
     ranks_.on_root([&] {
-        folder_.clear();
-        fs::create_directory(folder_.input_folder());
+        fs::remove_all(folder_.new_input_folder());
+        fs::create_directory(folder_.new_input_folder());
     });
     unsynced_input_ = write();
     last_checkpoint_ = Clock::now();
@@ -139,7 +140,11 @@ void Job::settle_input() {
     if (!unsynced_input_) return;
     const Paths files = *std::exchange(unsynced_input_, std::nullopt);
     ranks_.together([&] { std::ranges::for_each(files, sync_file); });
-    ranks_.on_root([&] { sync_folder(folder_.input_folder()); });
+    ranks_.on_root([&] {
+        sync_folder(folder_.new_input_folder());
+        folder_.clear();
+        fs::rename(folder_.new_input_folder(), folder_.input_folder());
+    });
 }
 
 Stage Job::stage(const std::string& name) {
@@ -183,9 +188,7 @@ void Job::pause_at(std::int64_t steps, const std::function<void()>& update_state
 
 void Job::write_first_checkpoint() {
     settle_input();
-    Arrays start;
-    start.put_names("arguments", arguments_);
-    ranks_.on_root([&] { folder_.write_checkpoint(start); });
+    ranks_.on_root([&] { folder_.write_checkpoint(state_); });
 }
 
 StagedFile& Job::stage_result(std::string_view name) {

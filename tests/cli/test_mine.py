@@ -2,7 +2,9 @@
 import csv
 import json
 import math
+import os
 import random
+import shutil
 
 import h5py
 import pytest
@@ -160,6 +162,20 @@ def test_a_station_without_history_gets_its_neighbours_patterns(tmp_path):
     assert "0 transactions of its own" in explanation and "  a\n" in explanation and "p + q" in explanation
 
 
+def test_faint_loans_still_give_a_new_station_patterns_but_not_from_one_sighting(tmp_path):
+    log = write_log(tmp_path / "log.csv", {"a": ["pq"] * 12 + ["xyz"], "b": ["g"] * 9})
+    tocsin("mine", log, "--topology", write_chain(tmp_path / "links.csv", ["new", "a", "b"]),
+           "--bandwidth", 0.125, "--station-cap", 3, "--out", tmp_path / "run")
+    assert station_patterns(tmp_path / "run")["new"] == {frozenset("pq")}
+
+
+def test_explained_shares_hold_under_heavy_borrowing(tmp_path):
+    log = write_log(tmp_path / "log.csv", {name: ["xy"] * 8 for name in "abc"})
+    tocsin("mine", log, "--alike-mass", 200, "--out", tmp_path / "run")
+    explanation = tocsin("tables", tmp_path / "run", "--station", "a", "--explain").stdout
+    assert "100.0%   100.0%  x + y" in explanation
+
+
 def test_score_uses_exactly_the_printed_codes(sample_run):
     codes = tables(sample_run)
     output = tocsin("score", sample_run, SAMPLE / "alarms.csv").stdout
@@ -190,6 +206,27 @@ def test_sharing_recovers_regional_faults(regions, tmp_path):
            "--stop-after-steps", 2500, status=75)
     tocsin("resume", tmp_path / "cut", ranks=3)
     assert result_bytes(tmp_path / "cut") == result_bytes(tmp_path / "run")
+
+
+@pytest.mark.parametrize("stray_time", [1, 4_000_000_000])
+def test_one_stray_date_does_not_spoil_the_validation(regions, tmp_path, stray_time):
+    station = json_lines((regions / "truth.jsonl").read_text())[0]["station"]
+    (tmp_path / "stray.csv").write_text(f"time,station,alarm\n{stray_time},{station},Door\n")
+    tocsin("mine", regions / "alarms.csv", tmp_path / "stray.csv", "--topology", regions / "topology.csv",
+           "--out", tmp_path / "run")
+    found = station_patterns(tmp_path / "run")
+    hits = [frozenset(pattern) in found[line["station"]]
+            for line in json_lines((regions / "truth.jsonl").read_text()) for pattern in line["patterns"]]
+    assert sum(hits) > 0.9 * len(hits)
+
+
+def test_evaluate_resumes_without_its_truth_file(regions, tmp_path):
+    truth = shutil.copy(regions / "truth.jsonl", tmp_path)
+    tocsin("evaluate", regions / "alarms.csv", "--truth", truth, "--out", tmp_path / "run",
+           "--time-limit", "1ms", status=75)
+    os.remove(truth)
+    tocsin("resume", tmp_path / "run")
+    assert summary(tmp_path / "run")["models"][0]["recall"] > 0.9
 
 
 def test_shuffled_links_do_no_harm(regions, tmp_path):
@@ -242,9 +279,11 @@ def test_bad_input_gets_one_message_and_leaves_nothing(tmp_path, content, option
     assert not (tmp_path / "run").exists()
 
 
-def test_another_run_is_refused_and_survives_a_failed_overwrite(sample_run):
+def test_another_run_is_refused_and_survives_a_failed_overwrite(sample_run, tmp_path):
     before = result_bytes(sample_run)
     assert "--overwrite" in refusal("mine", *SAMPLE_INPUT, "--out", sample_run)
     refusal("mine", sample_run / "missing.csv", "--out", sample_run, "--overwrite")
+    storm = write_log(tmp_path / "storm.csv", {"x": [range(250)] * 2})
+    assert "--min-support" in refusal("mine", storm, "--search", "krimp", "--out", sample_run, "--overwrite")
     assert result_bytes(sample_run) == before
     assert "no station 'nowhere'" in refusal("tables", sample_run, "--station", "nowhere")

@@ -28,11 +28,6 @@ using Samples = Ragged<Sample>;
 struct Period {
     Millis begin;
     Millis end;
-
-    /// The time before which the given share of the period lies.
-    [[nodiscard]] Millis cut(double share) const {
-        return begin + static_cast<Millis>(share * static_cast<double>(end - 1 - begin)) + 1;
-    }
 };
 
 /// The transactions of the stations that are at home on this rank, with each itemset kept once.
@@ -51,6 +46,11 @@ public:
     [[nodiscard]] Period period() const { return period_; }
     [[nodiscard]] ItemSpan items(SetId set) const { return sets_.sets()[set]; }
     [[nodiscard]] std::size_t set_count() const { return sets_.size(); }
+
+    /// Collective. The time before which the given share of the period lies. One stray date would
+    /// leave next to nothing on one side, so it moves until neither is far short of its share of
+    /// the transactions.
+    [[nodiscard]] Millis cut(Period period, double share) const;
 
     /// Collective. This rank's share of the distinct transactions of all stations.
     [[nodiscard]] WeightedRows pooled_rows(Period period) const;

@@ -67,7 +67,7 @@ private:
 class Job {
 public:
     /// Locks the folder of a new run. An old run in it is refused unless `overwrite` is set, and
-    /// even then stays until `store_input`. `arguments` is the command line for a resume.
+    /// even then stays until the first checkpoint. `arguments` is the command line for a resume.
     [[nodiscard]] static std::unique_ptr<Job> start(const parallel::Communicator& ranks,
                                                     const std::filesystem::path& folder,
                                                     bool overwrite, Names arguments);
@@ -88,11 +88,14 @@ public:
     [[nodiscard]] double checkpoint_seconds() const { return checkpoint_time_.count(); }
     void set_schedule(const Schedule& schedule) { schedule_ = schedule; }
 
-    /// Clears the folder, and lets `write` fill `folder().input_folder()` and return this rank's
-    /// files. They reach the disk while the job goes on. The first checkpoint follows within a
+    /// Lets `write` fill `folder().new_input_folder()` and return this rank's files.
+    /// They reach the disk while the job goes on. The first checkpoint follows within a
     /// moment, or at any stop; from then on the job can be resumed.
     using Paths = std::vector<std::filesystem::path>;
     void store_input(const std::function<Paths()>& write);
+
+    /// For an input that is small enough for the checkpoints: keep it before the first stage.
+    [[nodiscard]] Stage side_input(const std::string& name) { return {this, name}; }
 
     /// Pauses, and begins a phase of that name.
     [[nodiscard]] Stage stage(const std::string& name);

@@ -19,6 +19,10 @@ public:
     [[nodiscard]] std::filesystem::path file(std::string_view name) const { return path_ / name; }
     /// Where the parsed input is kept.
     [[nodiscard]] std::filesystem::path input_folder() const { return path_ / "input.parsed"; }
+    /// Where it is written, until the run takes the place of any old one.
+    [[nodiscard]] std::filesystem::path new_input_folder() const {
+        return path_ / "input.parsed.partial";
+    }
 
     [[nodiscard]] bool is_finished() const;
     [[nodiscard]] bool has_checkpoint() const;
