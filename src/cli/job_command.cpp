@@ -29,6 +29,7 @@ std::string run_record(store::Job& job) {
         .set_flag("resumed", job.is_resumed())
         .set("wall_seconds", seconds)
         .set("checkpoint_seconds", job.checkpoint_seconds())
+        .set("serial_share", cost.serial_share(job.ranks().size()))
         .set("busiest_peak_bytes", cost.busiest_peak_bytes)
         .set("total_peak_bytes", cost.total_peak_bytes)
         .set("phases", phases)

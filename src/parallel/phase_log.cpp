@@ -30,6 +30,17 @@ double cpu_seconds() {
     return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
 }
 
+double RunCost::serial_share(int rank_count) const {
+    double busiest = 0;
+    double total = 0;
+    for (const PhaseCost& phase : phases) {
+        busiest += phase.busiest_compute_seconds;
+        total += phase.total_compute_seconds;
+    }
+    if (rank_count == 1 || total <= 0) return 0;
+    return (busiest * rank_count - total) / (rank_count - 1) / total;
+}
+
 PhaseLog::Reading PhaseLog::read() const {
     const Traffic traffic = ranks_.traffic();
     const auto now = std::chrono::steady_clock::now().time_since_epoch();

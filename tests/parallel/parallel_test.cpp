@@ -6,6 +6,7 @@
 #include "tocsin/core/error.hpp"
 #include "tocsin/parallel/messages.hpp"
 #include "tocsin/parallel/partition.hpp"
+#include "tocsin/parallel/phase_log.hpp"
 
 namespace tocsin::parallel {
 namespace {
@@ -84,6 +85,12 @@ TEST(Partition, OwnerSkipsEmptyRuns) {
         EXPECT_EQ(partition.begin(partition.owner(number)), number);
         EXPECT_EQ(partition.end(partition.owner(number)), number + 1);
     }
+}
+
+TEST(RunCost, FindsTheSerialShare) {
+    // One second on one rank, and two on each of four.
+    const RunCost cost{{{"alone", 0, 1, 1, 0, 0, 0}, {"together", 0, 2, 8, 0, 0, 0}}, 0, 0};
+    EXPECT_DOUBLE_EQ(cost.serial_share(4), 1.0 / 9);
 }
 
 TEST(SpreadRows, MergesEqualRowsOfAllRanks) {

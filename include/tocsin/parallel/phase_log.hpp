@@ -24,6 +24,10 @@ struct RunCost {
     std::vector<PhaseCost> phases;
     std::int64_t busiest_peak_bytes;
     std::int64_t total_peak_bytes;
+
+    /// The share of all compute time that one rank spent while the others waited. Work that every
+    /// rank repeats does not show here, but in a total that grows with the ranks.
+    [[nodiscard]] double serial_share(int rank_count) const;
 };
 
 /// Accounts for the time, traffic and memory of a run, phase by phase.
