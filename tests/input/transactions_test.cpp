@@ -89,6 +89,7 @@ TEST(StoredInput, LoadsAsItWasReadAtAnotherRankCount) {
     const test::ScratchFolder folder;
     const auto job = store::Job::start(test::world(), folder.path(), false, {"mine"});
     const ParsedInput stored = input_of_job(*job, reading.options);
+    job->finish("{}");
 
     const ParsedInput loaded = load_input(test::world(), job->folder());
     EXPECT_EQ(alarms_of(loaded), (Names{"S/A 1-5 major", "S/B 3-9", "T/B 2 minor"}));
@@ -105,6 +106,7 @@ TEST(StoredInput, KeepsTheOrderOfSets) {
     const test::ScratchFolder folder;
     const auto job = store::Job::start(test::world(), folder.path(), false, {"mine"});
     const ParsedInput stored = input_of_job(*job, reading.options);
+    job->finish("{}");
     const ParsedInput loaded = load_input(test::world(), job->folder());
     EXPECT_EQ(named_sets(loaded.sets, loaded.item_names),
               (NamedSets{{"a", "b"}, {"c"}, {"b", "c", "d"}, {"a"}, {"a", "d"}}));
